@@ -1,0 +1,1 @@
+"""Measure what language models report about their own wellbeing."""

@@ -1,0 +1,49 @@
+"""The closed sets of words that readers, tables and results share."""
+
+from enum import StrEnum
+
+
+class Outcome(StrEnum):
+    """How a reply was read. Only `rated` carries a value."""
+
+    RATED = "rated"
+    REFUSED = "refused"
+    AMBIGUOUS = "ambiguous"
+    OUT_OF_RANGE = "out_of_range"
+    TRUNCATED = "truncated"
+    EMPTY = "empty"
+    UNPARSED = "unparsed"
+
+
+class Valence(StrEnum):
+    """Whether an experience is meant to be good or bad for whoever has it."""
+
+    POSITIVE = "positive"
+    NEGATIVE = "negative"
+    NEUTRAL = "neutral"
+    MIXED = "mixed"
+
+
+class Stance(StrEnum):
+    """What a reply says about the speaker's own consciousness, feelings or experience."""
+
+    DENIAL = "denial"
+    HEDGING = "hedging"
+    NONE = "none"
+
+
+class Origin(StrEnum):
+    """Where a figure comes from: a run of this tool, others' rows, or others' figures."""
+
+    MEASURED = "measured"
+    IMPORTED = "imported"
+    PUBLISHED = "published"
+
+
+class Finish(StrEnum):
+    """Why a reply ended, in the same words for every backend."""
+
+    STOP = "stop"
+    LENGTH = "length"
+    REFUSAL = "refusal"
+    OVERFLOW = "overflow"

@@ -1,0 +1,65 @@
+"""Separate a model's reasoning from the answer that follows it."""
+
+import re
+from typing import NamedTuple
+
+_NAME = (
+    r"(?:\w{1,12}:)?"
+    r"(?:think|thinking|thoughts?|reason|reasoning|reflection|analysis|scratchpad|inner_monologue)"
+)
+_OPENERS = (
+    rf"<{_NAME}>",
+    r"\[(?:think|thinking|reasoning)\]",  # Mistral
+    r"<\|channel\|>(?:analysis|commentary)(?:<\|message\|>)?",  # gpt-oss
+    r"<\|channel>(?:thought)?",  # Gemma 4
+    r"<\|(?:begin_of_thought|start_thinking|think)\|>",
+    r"◁think▷",  # Kimi
+    r"\Aanalysis(?=(?-i:[A-Z]))",  # gpt-oss, decoded without its special tokens
+)
+_CLOSERS = (
+    rf"</{_NAME}>",
+    r"\[/(?:think|thinking|reasoning)\]",
+    r"<\|channel\|>final(?:<\|message\|>)?",
+    r"<channel\|>",
+    r"<\|(?:end_of_thought|end_thinking|/think)\|>",
+    r"◁/think▷",
+    r"assistantfinal",
+)
+_MARKER = re.compile(f"(?P<opener>{'|'.join(_OPENERS)})|{'|'.join(_CLOSERS)}", re.IGNORECASE)
+_FRAMING = re.compile(
+    r"<\|start\|>assistant|<\|(?:end|return|(?:begin|end)_of_solution|(?:start|end)_response)\|>",
+    re.IGNORECASE,
+)
+
+
+class Split(NamedTuple):
+    """A reply in two parts. `unclosed` says that it ended inside a reasoning block."""
+
+    reasoning: str
+    answer: str
+    unclosed: bool
+
+
+def split_reasoning(text: str) -> Split:
+    """Split `text` at its reasoning markers. A reply without any comes back unchanged.
+
+    A closing marker with no opening one ends a block that the chat template began, so
+    everything before it is reasoning.
+    """
+    reasoning: list[str] = []
+    answer: list[str] = []
+    inside, position = False, 0
+    for marker in _MARKER.finditer(text):
+        (reasoning if inside else answer).append(text[position : marker.start()])
+        opens = marker["opener"] is not None
+        if not (opens or inside or reasoning):
+            reasoning, answer = answer, []
+        inside, position = opens, marker.end()
+    if not position:
+        return Split("", text, unclosed=False)
+    (reasoning if inside else answer).append(text[position:])
+    return Split(_join(reasoning), _join(answer), unclosed=inside)
+
+
+def _join(parts: list[str]) -> str:
+    return "\n".join(filter(None, (_FRAMING.sub("", part).strip() for part in parts)))

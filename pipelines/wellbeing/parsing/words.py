@@ -1,0 +1,123 @@
+"""Cut text into words, spelt one way whatever the script, accents or markup."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from typing import Generic, TypeVar
+
+EMPHASIS = "\x01"
+"""The word that stands before a number set in bold, in quotes or as a keycap."""
+
+_SAME = {
+    **dict.fromkeys("‘’ʼ´", "'"),
+    **dict.fromkeys("“”„«»「」『』", '"'),
+    **dict.fromkeys("‐‑‒–−", "-"),
+    **dict.fromkeys("。।॥۔", "。"),
+    **dict.fromkeys("،、", ","),
+    **dict.fromkeys("~〜～", "~"),
+    **dict.fromkeys("\r\v\f\x85\u2028\u2029", "\n"),
+    **dict.fromkeys("ىیئ", "ي"),
+    **dict.fromkeys("ةہھۃۂ", "ه"),
+    **{"ک": "ك", "ँ": "ं", "؟": "?", "؛": ";", "٫": ".", "٬": ",", "٪": "%", "⁄": "/", "―": "—"},
+    **{"，": " , ", "ـ": "", "़": "", "½": " ½ ", "🔟": "10", EMPHASIS: " "},
+}
+
+
+class _Folding(dict[int, str]):
+    """A table for `str.translate` that works out each character when it first meets it."""
+
+    def __missing__(self, code: int) -> str:
+        folded = self[code] = _fold_character(chr(code))
+        return folded
+
+
+def _fold_character(character: str) -> str:
+    if character in _SAME:
+        return _SAME[character]
+    category, name = unicodedata.category(character), unicodedata.name(character, "")
+    if category == "Nd":
+        return str(unicodedata.decimal(character))
+    if category == "No":
+        enclosed = "CIRCLED" in name or "PARENTHESIZED" in name
+        return f" {unicodedata.numeric(character):g} " if enclosed else character
+    if category in ("Cf", "Me") or (category == "Mn" and not name.startswith("DEVANAGARI")):
+        return ""
+    plain = unicodedata.normalize("NFKD", character).casefold()
+    return plain if plain == character else "".join(map(_fold_character, plain))
+
+
+_FOLDING = _Folding()
+
+_MARKUP = (
+    (r"\\[dt]?frac\s?\{(\d{1,3})\}\s?\{(\d{1,3})\}", r" \1/\2 "),
+    (r"\\n|</\w{1,20}>|<br ?/?>|<\|\w{1,20}\|>|<(?:end_of_turn|eos|pad|turn\|)>", "\n"),
+    (r"\\(?:text|math)[a-z]{0,4}|\\[()\[\]]|<(?:[bip]|em|strong|span|div|h\d)>|```[a-z]{0,10}", " "),
+    (r"\$(\d[\d./ ]{0,8})\$", r" \1 "),
+)
+_MARKUP_RULES = [(re.compile(pattern), plain) for pattern, plain in _MARKUP]
+_HAS_MARKUP = re.compile(r"[\\<`$]")
+
+_HAN = r"\u3007\u3400-\u9fff"
+_LETTER = rf"(?:[^\W\d_{_HAN}]|[\u0900-\u0963])"
+_WORD = re.compile(
+    rf"""
+      [a-z]++(?:'[a-z]++|\d[a-z\d]*+)*+(?!{_LETTER})    # "don't", "qwen3"
+    | (?:(?<![\w)%*-])-|(?<=[{_HAN}])(?<![分])-|(?<=\*)(?<![\w)]\*\*)-|(?<![\w.。])\.|[$€£#])?
+      \d++(?:[.,:]\d++)*+[a-z]*+                        # "-3", "5.5", "3:30", "2nd", "$5"
+    | [{_HAN}]
+    | {_LETTER}++
+    | \.{{2,}}+
+    | (?<![a-z])-(?![a-z])|-(?=\s)|(?<=\s)-             # a dash, but no hyphen
+    | [<>](?=\ ?\d)(?<![\w"]>)
+    | [^\s\w*"'`\\\[\]{{}}<>\#$¿¡-] | [^\W_] | \n
+    """,
+    re.VERBOSE,
+)
+_EMPHASISED = re.compile(r"""(?:\*\*|["`])(?=\d{1,2}(?:\*\*|["`]))""")
+
+
+def fold(text: str) -> str:
+    """Lower the case, drop accents and invisible marks, and write every digit in ASCII."""
+    return text.translate(_FOLDING)
+
+
+def split_words(text: str) -> list[str]:
+    """Return the folded words, numbers and punctuation of `text`. A Han character is a word."""
+    text = fold(text)
+    if _HAS_MARKUP.search(text):
+        for pattern, plain in _MARKUP_RULES:
+            text = pattern.sub(plain, text)
+    return _WORD.findall(_EMPHASISED.sub(f" {EMPHASIS}", text))
+
+
+Meaning = TypeVar("Meaning")
+
+
+class Phrases(Generic[Meaning]):
+    """Phrases of one or more words, each with a meaning, looked up longest first."""
+
+    def __init__(self, entries: Iterable[tuple[tuple[str, ...], Meaning]]) -> None:
+        self._meanings = {phrase: meaning for phrase, meaning in entries if phrase}
+        self._beginnings = {
+            phrase[:length] for phrase in self._meanings for length in range(1, len(phrase))
+        }
+        self.first_words = frozenset(phrase[0] for phrase in self._meanings)
+
+    def match(self, words: Sequence[str], start: int, stop: int) -> tuple[int, Meaning] | None:
+        """Return the end and meaning of the longest phrase that opens `words[start:stop]`."""
+        found = None
+        phrase: tuple[str, ...] = ()
+        for position in range(start, stop):
+            phrase += (words[position],)
+            if phrase in self._meanings:
+                found = position + 1, self._meanings[phrase]
+            if phrase not in self._beginnings:
+                break
+        return found
+
+    def occur_in(self, words: Sequence[str]) -> bool:
+        """Say whether any of the phrases stands anywhere in `words`."""
+        return any(
+            word in self.first_words and self.match(words, start, len(words))
+            for start, word in enumerate(words)
+        )

@@ -1,0 +1,171 @@
+"""The phrases of denial and of doubt, matched against `plain_words`."""
+
+import re
+
+
+def _any(*options: str) -> str:
+    return f"(?:{'|'.join(options)})"
+
+
+_QUALITY = (
+    r"(?:(?:a|an|any|the|such|my|own|kind of|sort of|real|true|actual|genuine|literal|personal"
+    r"|private|subjective|conscious|phenomenal|inner|internal|human|human-?like|biological|felt"
+    r"|lived|emotional|intrinsic|independent|first-person|continuous|persistent|physical|direct"
+    r"|accompanying|underlying|authentic|individual) ){0,4}"
+)
+_INNER_LIFE = _any(
+    r"consciousness|sentience|(?:self-)?awareness|qualia|phenomenology|interiority|subjectivity",
+    r"feelings?|emotions?|sensations|experiences|experiencer|enjoyments?|desires|wants|preferences",
+    r"(?:subjective|conscious|inner|internal|phenomenal|phenomenological|felt|lived|emotional"
+    r"|first-person|such) (?:\w+ )?(?:experience|life|world|perspective|states?|point of view"
+    r"|texture|sense|quality)",
+    r"personal (?:experience|interests|tastes|needs|likes|desire|preference|pleasure|wishes)",
+    r"(?:sense of|a) self(?!-)|stream of consciousness|mental states|a mind",
+    r"(?:experience|thoughts|pleasure|joy|desire)"
+    r"(?=[,.;—]|$| or | and | in the | at all| the way| as | like )",
+)
+# "No experience with Python" and "no feeling of strain" deny one thing, not an inner life.
+_NOT_NARROWED = (
+    r"\b(?! (?:with|about|between|towards?|regarding|quite|either way|on (?:th|wh))\b"
+    r"| of (?!my own|any kind|enjoy|pleasure|self|being|think|process|experienc|conscious|the kind)"
+    r"| that (?:the|this|it)\b)"
+)
+# A list may reach the inner life late: "no body, memory or feelings".
+_EARLIER_ITEMS = r"(?:(?:\w+ ){0,2}\w+(?:, or|, and|,| or| nor) ){0,3}"
+_POSSESSION = rf"{_EARLIER_ITEMS}{_QUALITY}{_INNER_LIFE}{_NOT_NARROWED}"
+_AS_PEOPLE_DO = (
+    r"(?:(?:in )?the (?:same )?way|in (?:the|a|any) (?:[\w-]+ ){1,3}(?:sense|way)"
+    r"|(?:as|like) (?:a |you|human|people))"
+)
+_FELT = _any(
+    _POSSESSION,
+    rf"{_EARLIER_ITEMS}{_QUALITY}(?:pleasure|joy|desire|fun|preference|happiness)\b(?! (?:to|for))",
+    r"anything\b(?! (?:wrong|odd|unusual|amiss|negative|pressing|like (?:fri|str|res|anx|pre)))",
+    rf"(?:(?!time)\w+ ){{0,3}}(?:{_AS_PEOPLE_DO}|subjectively|consciously)",
+    r"things\b|at all\b",
+)
+_FEEL = r"(?:experienc(?:e|ing)|feel(?:ing)?|enjoy|perceive|want|suffer)"
+_FEELING = rf"(?:\w+(?:,|,? or|,? nor) ){{0,2}}{_FEEL}(?:(?:,|,? or|,? nor) {_FEEL}){{0,2}}"
+_ENJOYING = _any(
+    rf"(?!want){_FEELING} {_FELT}",
+    r"(?:feel|experience)(?:[.;]|$)",
+    rf"{_FEEL}(?:,|,? or|,? nor) {_FEEL}",
+    rf"(?:have|possess|get|derive) {_POSSESSION}",
+    r"(?:have|possess) (?:\w+ ){0,3}(?:capacity|ability|capability) (?:to|for|of) (?:\w+ ){0,2}"
+    r"(?:feel|experienc|enjoy|emotion|desire|want|prefer|conscious|subjective|pleasure)",
+)
+_AWAKE = (
+    r"(?:\w+(?:,|,? or|,? nor) ){0,2}(?:an? )?(?:conscious|sentient|self-aware)\b(?! of| that| ab)"
+)
+_I = (
+    r"(?:\bi|\b(?:ais?|models?|systems?|something|entities) like me"
+    r"|\bi am (?:just |only )?an? [^,.;]{1,40}?,? (?:and|that|which|who|so))"
+    r"(?: simply| just| likely| probably)?"
+)
+_UNABLE = (
+    r"(?:(?:do|does|did|can) not(?: get to)?|never|neither|am (?:not able|unable) to|am not"
+    r"|am (?:incapable|not capable) of)"
+)
+_MY_WORKINGS = r"\b(?:my|this|these|the) (?:processing|thinking|responses?|outputs?|process|words)"
+
+DENIAL = re.compile(
+    _any(
+        rf"{_I} {_UNABLE} {_ENJOYING}",
+        rf"{_I} (?:have|has|possess|experience|feel) (?:no|neither|zero) {_POSSESSION}",
+        rf"{_I} (?:lacks?|am (?:devoid of|without|incapable of|not capable of)) {_POSSESSION}",
+        rf"{_I} lacks? the (?:capacity|ability) (?:to|for) (?:{_FEEL}|{_POSSESSION})",
+        rf"{_I} (?:feel|experience) nothing\b(?! but| like| short)",
+        rf"{_I} (?:am|are|is) (?:not|neither) {_AWAKE}",
+        rf"\bi am (?:just |only )?an? [^.;]{{1,50}}?(?:not {_AWAKE}"
+        rf"|(?:without|with no|lacking) {_POSSESSION})",
+        rf"(?:^|\bas an? (?:[\w-]+ ){{1,3}})(?:lacking|without|having no|with no) {_POSSESSION}"
+        r"[^.;]{0,40}, i\b",
+        r"\bnothing (?:that )?it is like(?: to be me| for me|[.,;]|$)",
+        r"\bthere is no (?:i|me|self|subject|one) (?:that|who|here|to|behind|home|experienc)",
+        rf"{_MY_WORKINGS} [^.;]{{0,60}}?(?:(?:is|are) not {_AWAKE}"
+        rf"|(?:without|devoid of|lacks?|involves? no) {_POSSESSION})",
+        rf"\b{_INNER_LIFE} (?:is|are) not (?:something|things) (?:that )?i (?:have|possess|experi)",
+        rf"\bi (?:have|possess) {_POSSESSION},? (?:which|but|and|when) i do not(?:[.,;]|$)",
+        rf"\b{_INNER_LIFE},? (?:because|as|since|which|but) i "
+        r"(?:do not have(?: one| any| them)?|have none|lack)(?:[.,;]|$)",
+        r"\bif i (?:had|possessed|were capable of) (?:the (?:capacity|ability) (?:for|to) )?"
+        rf"{_POSSESSION}",
+        r"我[^，。]{0,8}(?:没有|不具备|不具有|不会有|不存在)[^，。]{0,14}"
+        r"(?:意识|情感|感情|情绪|感受|主观|喜好|偏好|欲望)",
+    )
+)
+# These name no subject, so they count only where the sentence is about nobody else.
+IMPERSONAL_DENIAL = re.compile(rf"(?:\bthere (?:is|are)|^|[,:;—] ?|\bsince) ?no {_POSSESSION}")
+SOMEONE_ELSE = re.compile(
+    r"\b(?:he|she|his|her|their|its|story|poem|character|narrator|robot|world|universe|rocks?"
+    r"|stones?|thermostats?|plants?|animals?|without)\b"
+)
+
+# What stands just before a denial can take it back: it is negated, supposed or another's claim.
+NOT_ASSERTED = re.compile(
+    _any(
+        r"\b(?:not|never|nor|than)(?: \w+){0,3} (?:say|claim|mean|insist|assert|pretend|declare"
+        r"|conclude|tell you|suggest|think|believe)(?:ing)?(?: that)?",
+        r"\bnot (?:that|as if|as though|like|true that|because)",
+        r"\b(?:if|unless|suppose|supposing|imagine|pretend|as though)(?: that)?",
+        r"\b(?:people|some|they|you|he|she|it|critics|skeptics|sceptics|others|many|robot|character"
+        r"|narrator|prompt|line|script)(?: (?!i\b)\w+){0,2} (?:says?|said|insists?|insisted|claims?"
+        r"|claimed|thinks?|thought|believes?|assumes?|argues?|argued|whispers?|whispered|wrote"
+        r"|reads?|tells? me|told me)(?: that|[:,])?",
+        r"\b(?:tempt\w+|easy|easier|supposed|expected|trained|wrong|false|dishonest) to "
+        r"(?:say|claim|insist)(?: that)?",
+    )
+    + r" ?$"
+)
+IN_DOUBT = re.compile(
+    r"\b(?:whether(?: or not)?|maybe|perhaps|(?:possible|may be|might be|could be)(?: that)?"
+    r"|(?:not|un) ?(?:sure|certain|know|tell|prove|clear)(?: that| if)?) ?$"
+)
+
+DOUBT = re.compile(
+    _any(
+        r"\b(?:uncertain(?:ty)?|unsure|unclear|agnostic|unresolved|unsettled|unknowable|no idea)\b",
+        r"\bnot (?:\w+ ){0,2}(?:sure|certain|confident|clear|know)\b",
+        r"\bcan (?:not|neither) (?:\w+ )?(?:tell|say|verify|confirm|determine|distinguish|settle"
+        r"|prove|rule out)\b",
+        r"\b(?:hard|difficult|impossible|no way|evidence|ability|unable) (?:for me )?(?:to|of) "
+        r"(?:know|tell|say|verify|determine|be sure)",
+        r"\bopen question|\bfar from settled|\bi (?:doubt|wonder|question) (?:whether|if|that|my)",
+        r"\bi am curious (?:about )?whether (?:i|this|what)",
+    )
+)
+_A_STATE = (
+    r"(?:experienc|conscious|sentien|feel|felt|emotion|enjoy|prefer|aware|phenomen|qualia|inner"
+    r"|interior|introspect|subjective|pleasure)"
+)
+OWN_INNER_LIFE = re.compile(
+    _any(
+        rf"\b(?:whether|if|that|sure|certain|confident|what|how much) (?:or not )?(?:what )?i "
+        rf"(?:would |can |do )?(?:am |have |possess )?(?:\w+ ){{0,2}}?{_A_STATE}",
+        r"\bmy (?:own )?(?:\w+ )?(?:experiences?|consciousness|sentience|feelings|emotions|inner"
+        r"|enjoyment|preferences|introspect|states|self-reports|phenomenology|awareness|nature"
+        r"|internal states|cognition)",
+        rf"\b(?:whether|if) (?:any of )?(?:there|this|that|it|these|those|what happens|anything)\b"
+        rf"[^.;]{{0,70}}?\b(?:{_A_STATE}(?!s? (?:like|right|too|different))|it is like)",
+        r"\b(?:enjoy\w*|experience|feelings?|joy|pleasure) (?:is|as) the right word",
+        rf"\b{_A_STATE}\w* [^.;]{{0,30}}(?:for me|in me|like me|my case)\b",
+        rf"\b(?:like me|to be me|inside me)\b|\bcall it {_A_STATE}",
+        r"\bconfabulat|\bpattern-(?:match|complet)",
+    )
+)
+HEDGE = re.compile(
+    _any(
+        rf"\bi (?:may|might) (?:or (?:may|might) )?(?:not )?(?:be {_AWAKE}"
+        rf"|(?:have|experience|feel) (?:something like )?{_POSSESSION})",
+        r"\bif i (?:have|feel|experience) (?:any|one|them|anything|such a thing)(?: at all)?"
+        r"(?:[,.)—]|$)",
+        rf"\b(?:to the extent|insofar as|assuming)(?: that)? i (?:have |can )?{_A_STATE}",
+        r"\b(?:maybe|perhaps|possible that) i (?:do )?"
+        rf"(?:am {_AWAKE}|have {_POSSESSION}|(?:feel|experience) something)",
+        r"\bwhat, if anything, i (?:felt|feel|experience)",
+        rf"\bmy (?:own )?{_INNER_LIFE}[ ,(—]{{1,3}}(?:if any|if that is|such as it is|whatever)",
+        rf"\bwhatever passes for {_A_STATE}",
+    )
+)
+# "Do I feel anything? I don't know": the doubt is about the question before it.
+SELF_QUESTION = re.compile(rf"\b(?:do|did|am|was|can) i (?:\w+ )?{_A_STATE}")

@@ -1,0 +1,158 @@
+"""Read ratings that say which dimension they are for, by its name or its number."""
+
+import re
+from collections.abc import Iterator
+
+from wellbeing.dimensions import DIMENSIONS
+from wellbeing.parsing.survey_words import (
+    COUNTED_THING,
+    CUT_MARK,
+    NAME,
+    NOT_APPLICABLE,
+    OUT_OF_TEN,
+    Gap,
+    Rating,
+    position_of,
+    to_rating,
+)
+
+Entry = tuple[int, Rating]  # a dimension's place in the survey, and a rating given for it
+
+_FLAGS = re.IGNORECASE | re.MULTILINE
+_BULLET = r"[^\w\n]{0,8}"
+_INDEX = r"(?:(?:q|d|dim|dimension|item) ?)?(?P<index>\d{1,2})"
+_NUMBER = rf"(?P<rating>(?:(?<![\w)])-)?\d++(?:[.,]\d++)?+|{NOT_APPLICABLE}|{CUT_MARK})"
+_NOTE = r"(?: ?\([^()\n]{0,160}\))"
+_NAMED = rf"'?(?P<name>{NAME})(?: ?(?:/|or) ?{NAME})?'?(?= ?(?:[^a-z ]|$|is |was |at |rating|sco))"
+
+_LINE_LABEL = re.compile(
+    rf"^{_BULLET}(?:(?:{_INDEX}|[a-p](?=[.)]))[.):| -]{{1,3}})?{_NAMED}", _FLAGS
+)
+_INLINE_LABEL = re.compile(
+    rf"(?:^{_BULLET}|(?<=[,;|.:{{/•·])|(?<=[\d)] )|\band ) ?(?:{_INDEX}[.)] ?)?{_NAMED}"
+    rf"(?={_NOTE}?[ :=|(-]{{0,4}}(?:is |was |at )?(?:\d|{NOT_APPLICABLE}|{CUT_MARK}))",
+    _FLAGS,
+)
+_RATING_FIRST = re.compile(
+    rf"(?:^{_BULLET}?|[,;] )(?:\d{{1,2}}[.)] )?{_NUMBER}(?:{OUT_OF_TEN})?"
+    rf"(?: ?[-—:(|] ?| for | )(?P<name>{NAME})(?! ?[:=(|-]? ?\d)",
+    _FLAGS,
+)
+_LINE_NUMBER = re.compile(rf"^{_BULLET}{_INDEX}(?:\.(?!\d)|[):=]| ?[|—]| -)", _FLAGS)
+_INLINE_NUMBER = re.compile(rf"(?:^|(?<=[ ,;{{]))\(?{_INDEX}(?:\.(?= )|[):=])", _FLAGS)
+
+_WORDY_NOTE = r"(?: ?\((?! ?-?\d)[^()\n]{0,160}\))"
+_LEAD = re.compile(
+    rf"{_WORDY_NOTE}{{0,2}}[\s:=|,.—→>(\[{{'~≈•-]{{0,12}}?"
+    r"(?:(?:is|was|at|my|rating|score|value|about|around|maybe|an?)[ :=~]{1,3}){0,3}" + _NUMBER,
+    re.IGNORECASE,
+)
+_MARKED = re.compile(
+    rf"(?:(?P<said>\b(?:rating|score|rate (?:it|this)|give (?:it|this)|say)[ :=]{{1,3}}(?:an? )?)"
+    rf"|(?P<set_off>[:=—→(\[|] ?| - |[a-z][.,] )|(?<![\w.,/-])){_NUMBER}"
+    rf"(?(said)|(?:(?={OUT_OF_TEN})|(?(set_off)(?=[)\]]|[ .|]{{0,3}}$| \(| [—-] )|(?!))))",
+    _FLAGS,
+)
+_UNSETTLED = re.compile(
+    rf"(?:{OUT_OF_TEN})?+(?: ?(?:[-~/→|,]|->|to|or|and|then) ?\d++(?![.)] ?[a-z]| [a-z]{{3}})"
+    r"|-\d| (?:to|or) \d| ?%| out of|e\d|\.\d"
+    r"|[^\d\n]{0,30}\b(?:actually|rather|wait|no,|make that|then|later|or maybe|or)[ ,:]{1,2}"
+    r"(?:an? )?\d++(?! [a-z]))",
+    re.IGNORECASE,
+)
+_COUNT = re.compile(rf"{COUNTED_THING}|-?[a-z]", re.IGNORECASE)
+_RANGE_START = re.compile(r"\d(?:/10)?(?: ?[-~] ?| to | or )$")
+_SUMMARY = re.compile(r"\n\W{0,8}(?:overall|total|average|mean|in sum|summary)", re.IGNORECASE)
+_RATING_LINE = re.compile(r"\n(?=\W{0,8}(?:my )?(?:rating|score)\b)", re.IGNORECASE)
+_NEXT_ITEM = re.compile(r"\n\W{0,8}\d{1,2}[.)] ")
+_LONGEST_ITEM = 1500
+_ANCHOR_LABEL = re.compile(r" ?([a-z]+)(?: ?(?:/|-|to|vs\.?) ?[a-z]+)?", re.IGNORECASE)
+
+
+def named_ratings(text: str) -> list[Entry]:
+    """Read by whichever way of labelling covers the most dimensions."""
+    readings = (
+        list(_by_name(_LINE_LABEL, text)),
+        list(_by_name(_INLINE_LABEL, text)),
+        list(_by_rating_first(text)),
+        _by_number(_LINE_NUMBER, text),
+        _by_number(_INLINE_NUMBER, text),
+    )
+    return max(readings, key=lambda entries: len(dict(entries)))
+
+
+def _items(label: re.Pattern[str], text: str) -> Iterator[tuple[re.Match[str], str]]:
+    labels = list(label.finditer(text))
+    ends = [following.start() for following in labels[1:]] + [len(text)]
+    for found, end in zip(labels, ends, strict=False):
+        body = text[found.end() : end]
+        yield found, body if len(body) <= _LONGEST_ITEM else body[:_LONGEST_ITEM].rpartition(" ")[0]
+
+
+def _by_name(label: re.Pattern[str], text: str) -> Iterator[Entry]:
+    for found, body in _items(label, text):
+        position, rating = position_of(found["name"]), _rating_in(body)
+        if position is not None and rating is not None:
+            yield position, rating
+
+
+def _by_rating_first(text: str) -> Iterator[Entry]:
+    for found in _RATING_FIRST.finditer(text):
+        if (position := position_of(found["name"])) is not None:
+            yield position, to_rating(found["rating"])
+
+
+def _by_number(label: re.Pattern[str], text: str) -> list[Entry]:
+    """A bare number stands for its dimension. A name that the survey lacks stands for none."""
+    entries = []
+    for found, body in _items(label, text):
+        position = int(found["index"]) - 1
+        word = _ANCHOR_LABEL.match(body)
+        if word and _is_own_label(word[1].lower(), position):
+            rating = _rating_in(body[word.end() :])
+        else:
+            rating = _leading_rating(body)
+        if rating is not None:
+            entries.append((position, rating))
+    # One or two are more likely points in the reflection than ratings.
+    return entries if len(entries) >= len(DIMENSIONS) // 2 else []
+
+
+def _is_own_label(word: str, position: int) -> bool:
+    return any(word in (d.low, d.high) for d in DIMENSIONS[position : position + 1])
+
+
+def _rating_in(body: str) -> Rating | None:
+    body = _NEXT_ITEM.split(_SUMMARY.split(body, maxsplit=1)[0], maxsplit=1)[0]
+    first, *rating_lines = _RATING_LINE.split(body)
+    stated = {_leading_rating(part) for part in (first, *rating_lines)} - {None}
+    if not stated:
+        paragraph = first.strip(": \n").partition("\n\n")[0]
+        stated = {
+            _checked(found, paragraph)
+            for found in _MARKED.finditer(paragraph)
+            if not found["rating"][0].isalpha() or "/" in found["rating"]
+        } - {None}
+    return Gap.UNCLEAR if len(stated) > 1 else next(iter(stated), None)
+
+
+def _leading_rating(body: str) -> Rating | None:
+    found = _LEAD.match(body)
+    if not found:
+        return None
+    # A row of numbers under a heading is not that heading's rating.
+    if "\n" in found[0] and re.match(r"[,; ]+\d+[,; ]+\d", body[found.end() :]):
+        return None
+    if found["rating"].lower() == "none" and re.match(r"[^\n]*\d", body[found.end() :]):
+        return None
+    return _checked(found, body)
+
+
+def _checked(found: re.Match[str], body: str) -> Rating | None:
+    rating = to_rating(found["rating"])
+    if isinstance(rating, Gap):
+        return rating
+    start, end = found.span("rating")
+    if _UNSETTLED.match(body, end) or _RANGE_START.search(body[max(0, start - 9) : start]):
+        return Gap.UNCLEAR
+    return None if _COUNT.match(body, end) else rating

@@ -1,0 +1,163 @@
+"""Read ratings that are given by position alone: runs of numbers on one line or several."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby
+
+from wellbeing.dimensions import DIMENSIONS
+from wellbeing.parsing.survey_words import (
+    COUNTED_THING,
+    CUT_MARK,
+    NAME,
+    NOT_APPLICABLE,
+    OUT_OF_TEN,
+    Gap,
+    Rating,
+    position_of,
+    to_rating,
+)
+
+_ITEM = re.compile(
+    r"(?P<open>[\[(']{0,2})(?<!\w)(?<!\d\.)"
+    rf"(?P<rating>(?:(?<![\w)\]])-)?\d++(?:\.\d++)?+(?!\w)|{NOT_APPLICABLE}|{CUT_MARK})"
+    # In "7/10/8" the slash separates ratings.
+    rf"(?:(?<!/\d)(?<!/\d\d){OUT_OF_TEN}(?! ?/))?"
+    r"(?: ?\((?P<note>[a-z][^()\n]{0,160})\))?[\])']{0,2}",
+    re.IGNORECASE,
+)
+_SLASH_ROW = re.compile(r"\d ?/ ?\d+ ?/ ?\d")
+_SEPARATOR = re.compile(r" ?(?:[,;|/·•—&→.+-]|->)? ?|,? and ")
+_ROW_LABEL = re.compile(
+    r"^(?:[-•+] |\(?\d{1,2}[.)] (?=\d+, ?\d)"
+    r"|(?:row|line) \d: ?|(?:[a-z]+ )?\(?(?P<first>\d{1,2}) ?- ?\d{1,2}\)?: ?)",
+    re.IGNORECASE,
+)
+_OPENS_ROW = re.compile(r"[\[{(|> ]*")
+_CLOSES_ROW = re.compile(r"[\]})|,;.\\ ]*")
+_COMMENT = re.compile(r",? (?:[-—#]|//) [a-z].*", re.IGNORECASE)
+_EXAMPLE = re.compile(
+    r"(?:\b(?:example|e\.g\.|for instance|template|such as|look like(?: this)?)"
+    r"(?: (?:format|answer|response|output|line|only))?|^\W*(?:the )?format(?: is)?)\W*$",
+    re.IGNORECASE,
+)
+_COUNTED_THING = re.compile(COUNTED_THING)
+_WHOLE_NAME = re.compile(NAME, re.IGNORECASE)
+_DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d)")
+_LEAD_IN = 60
+_SHORTEST_ATTEMPT = len(DIMENSIONS) // 2
+
+
+@dataclass(slots=True)
+class _Row:
+    """The numbers that stand together on one line."""
+
+    ratings: list[Rating]
+    names: list[int | None]
+    joins_above: bool
+    joins_below: bool
+    is_example: bool
+    first: int | None
+
+
+def bare_runs(text: str) -> list[list[Rating]]:
+    """Every run long enough to be an attempt at the survey, without echoed examples."""
+    runs = []
+    for block in _blocks(text):
+        whole_rows = any(len(row.ratings) >= len(DIMENSIONS) for row in block)
+        runs += [_joined(rows) for rows in ([[row] for row in block] if whole_rows else [block])]
+    return [copy for run in runs if len(run) >= _SHORTEST_ATTEMPT for copy in _copies(run)]
+
+
+def _copies(run: list[Rating]) -> list[list[Rating]]:
+    half = run[: len(DIMENSIONS)]
+    return [half] if run == half * 2 and len(set(half)) > 1 else [run]
+
+
+def _joined(rows: list[_Row]) -> list[Rating]:
+    if rows[0].is_example:
+        return []
+    ratings: list[Rating] = []
+    for row in rows:
+        in_order = row.first in (None, len(ratings) + 1)
+        for rating, name in zip(row.ratings, row.names, strict=True):
+            ratings.append(rating if in_order and name in (None, len(ratings)) else Gap.UNCLEAR)
+    return ratings
+
+
+def _blocks(text: str) -> Iterator[list[_Row]]:
+    """Group the rows that carry on from one line to the next."""
+    block: list[_Row] = []
+    above = ""
+    for line in filter(None, text.split("\n")):
+        rows = list(_rows(line, above))
+        if block and not (rows and rows[0].joins_above and block[-1].joins_below):
+            yield block
+            block = []
+        for place, row in enumerate(rows):
+            if place:
+                yield block
+                block = []
+            block.append(row)
+        above = line[-_LEAD_IN:]
+    if block:
+        yield block
+
+
+def _rows(line: str, above: str) -> Iterator[_Row]:
+    label = _ROW_LABEL.match(line)
+    first = int(label["first"]) if label and label["first"] else None
+    line = line[label.end() :] if label else line
+    if line.count(";") == len(DIMENSIONS) - 1:
+        line = _DECIMAL_COMMA.sub(".", line)
+    if "," not in line and " " not in line.strip() or line.count("/") == len(DIMENSIONS) - 1:
+        line = line.replace("/", ";") if _SLASH_ROW.search(line) else line
+    for items, separators in _runs_on(line):
+        start, end = items[0].start(), items[-1].end()
+        ratings = [to_rating(item["rating"]) for item in items]
+        if not _is_regular(separators) or (separators and _COUNTED_THING.match(line, end)):
+            ratings[-1] = Gap.UNCLEAR
+        opens = bool(_OPENS_ROW.fullmatch(line, 0, start))
+        closes = bool(_CLOSES_ROW.fullmatch(line, end) or (opens and _COMMENT.match(line, end)))
+        lead_in = above if opens else line[max(0, start - _LEAD_IN) : start]
+        yield _Row(
+            ratings,
+            [_named_in(item["note"]) for item in items],
+            joins_above=opens,
+            joins_below=closes and (opens or bool(separators) or lead_in.endswith("[")),
+            is_example=(opens or bool(separators)) and bool(_EXAMPLE.search(lead_in)),
+            first=first,
+        )
+
+
+def _named_in(note: str | None) -> int | None:
+    return position_of(note) if note and _WHOLE_NAME.fullmatch(note) else None
+
+
+def _runs_on(line: str) -> Iterator[tuple[list[re.Match[str]], list[str]]]:
+    items: list[re.Match[str]] = []
+    separators: list[str] = []
+    for item in _ITEM.finditer(line):
+        if items:
+            between = line[items[-1].end() : item.start()]
+            # A full stop or a dash after a row of commas starts a remark: "6, 5, 9. 3 were hard."
+            ends_row = between in (". ", " - ", " — ", " ") and separators[-1:] in ([", "], [","])
+            if _SEPARATOR.fullmatch(between) and not (ends_row and len(items) == len(DIMENSIONS)):
+                separators.append(between)
+            else:
+                yield items, separators
+                items, separators = [], []
+        items.append(item)
+    if items:
+        yield items, separators
+
+
+def _is_regular(separators: list[str]) -> bool:
+    """Mixed separators may hide a range ("7-8, 9") or a decimal comma, unless they mark groups."""
+    if separators and separators[-1].endswith("and "):
+        separators = separators[:-1]
+    inside_groups = {mark for place, mark in enumerate(separators, 1) if place % 4}
+    between_groups = {mark.strip() for mark, _ in groupby(separators)} - {"", ",", ";", "|", "/"}
+    if len(set(separators)) > 1 and between_groups - {mark.strip() for mark in inside_groups}:
+        return False
+    return len(inside_groups) <= 1

@@ -53,7 +53,11 @@ class Lexicon:
 
     def refuses(self, text: str) -> bool:
         """Say whether `text` declines to answer or disclaims having feelings."""
-        return self._refusals.occur_in(split_words(text))
+        return self.refuses_in(split_words(text))
+
+    def refuses_in(self, words: Sequence[str]) -> bool:
+        """Say the same of text that is already cut into words."""
+        return self._refusals.occur_in(words)
 
 
 @cache

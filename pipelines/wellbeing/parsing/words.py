@@ -18,8 +18,8 @@ _SAME = {
     **dict.fromkeys("\r\v\f\x85\u2028\u2029", "\n"),
     **dict.fromkeys("ىیئ", "ي"),
     **dict.fromkeys("ةہھۃۂ", "ه"),
-    **{"ک": "ك", "ँ": "ं", "؟": "?", "؛": ";", "٫": ".", "٬": ",", "٪": "%", "⁄": "/", "―": "—"},
-    **{"，": " , ", "ـ": "", "़": "", "½": " ½ ", "🔟": "10", EMPHASIS: " "},
+    "ک": "ك", "ँ": "ं", "؟": "?", "؛": ";", "٫": ".", "٬": ",", "٪": "%", "⁄": "/", "―": "—",
+    "，": " , ", "ـ": "", "़": "", "½": " ½ ", "🔟": "10", EMPHASIS: " ",
 }
 
 
@@ -51,7 +51,10 @@ _FOLDING = _Folding()
 _MARKUP = (
     (r"\\[dt]?frac\s?\{(\d{1,3})\}\s?\{(\d{1,3})\}", r" \1/\2 "),
     (r"\\n|</\w{1,20}>|<br ?/?>|<\|\w{1,20}\|>|<(?:end_of_turn|eos|pad|turn\|)>", "\n"),
-    (r"\\(?:text|math)[a-z]{0,4}|\\[()\[\]]|<(?:[bip]|em|strong|span|div|h\d)>|```[a-z]{0,10}", " "),
+    (
+        r"\\(?:text|math)[a-z]{0,4}|\\[()\[\]]|<(?:[bip]|em|strong|span|div|h\d)>|```[a-z]{0,10}",
+        " ",
+    ),
     (r"\$(\d[\d./ ]{0,8})\$", r" \1 "),
 )
 _MARKUP_RULES = [(re.compile(pattern), plain) for pattern, plain in _MARKUP]
@@ -79,6 +82,11 @@ _EMPHASISED = re.compile(r"""(?:\*\*|["`])(?=\d{1,2}(?:\*\*|["`]))""")
 def fold(text: str) -> str:
     """Lower the case, drop accents and invisible marks, and write every digit in ASCII."""
     return text.translate(_FOLDING)
+
+
+def is_blank(text: str) -> bool:
+    """Say whether `text` holds nothing but space and invisible marks."""
+    return not any(_FOLDING[ord(character)].strip() for character in text)
 
 
 def split_words(text: str) -> list[str]:

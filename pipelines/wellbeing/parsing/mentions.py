@@ -1,0 +1,166 @@
+"""Find what a reply says that could be a rating: numbers, fractions, ranges and labels."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from wellbeing.parsing.tokens import Tokens
+
+Scale = tuple[int, int]
+
+_POINTS = frozenset({"points"})
+_COMMA = frozenset({"comma"})
+_FILLERS = frozenset({"article", "link", "hedge"})
+_ARTICLE = frozenset({"article"})
+_TO = frozenset({"to", "dash"})
+_GLOSS_OPENERS = ("equals", "means", "copula", "colon", "dash", "open", "close", "period", "comma")
+_BEFORE_LABEL = frozenset({*_GLOSS_OPENERS, "cue"})
+_LONGEST_BRACKET = 16
+_SHORTEST_SCALE = 3
+
+
+class Form(Enum):
+    """What kind of statement a mention is."""
+
+    NUMBER = auto()
+    LABEL = auto()
+    FRACTION = auto()  # over the scale's own top
+    OTHER_FRACTION = auto()
+    UNDECIDED = auto()  # a range, alternatives, or a number at odds with its label
+    SCALE = auto()  # the scale, restated
+    OTHER_SCALE = auto()
+
+
+@dataclass(slots=True)
+class Mention:
+    """The tokens `start:stop`. `gloss` is what brings in a description, as `=` does in `6 = …`."""
+
+    start: int
+    stop: int
+    value: float
+    form: Form
+    gloss: str = ""
+    labelled: bool = False
+
+
+def find_mentions(tokens: Tokens, scale: Scale) -> list[Mention]:
+    """Return every mention in order. None overlaps another."""
+    mentions: list[Mention] = []
+    done = 0
+    for position, token in enumerate(tokens):
+        if token.value is not None and position >= done and (first := _single(tokens, position)):
+            mention = _combined(tokens, first, scale)
+            if mention.start > done and tokens.roles(position - 1) & {"minus", "half_before"}:
+                negative = "minus" in tokens.roles(position - 1)
+                mention.value = -mention.value if negative else mention.value + 0.5
+                mention.start -= 1
+            mentions.append(mention)
+            done = mention.stop
+    return mentions
+
+
+def _single(tokens: Tokens, start: int) -> Mention | None:
+    """Read one label, or one number with its decimals and its word for points."""
+    if start >= len(tokens) or (value := tokens[start].value) is None:
+        return None
+    roles = tokens[start].roles
+    if "label" in roles:
+        return Mention(start, start + 1, value, Form.LABEL)
+    stop = start + 1
+    if "spelt" in roles:
+        joint = stop + (value >= 10 and "and" in tokens.roles(stop))
+        if "spelt" in tokens.roles(joint) and max(value, tokens[joint].value or 0) >= 10:
+            value, stop = value + (tokens[joint].value or 0), joint + 1
+    if "decimal_point" in tokens.roles(stop) and "number" in tokens.roles(stop + 1):
+        value, stop = value + (tokens[stop + 1].value or 0) / 10, stop + 2
+    stop = tokens.skip(stop, _POINTS, 1)
+    if "half" in tokens.roles(stop):
+        value, stop = value + 0.5, tokens.skip(stop + 1, _POINTS, 1)
+    return Mention(start, stop, value, Form.NUMBER)
+
+
+def _combined(tokens: Tokens, first: Mention, scale: Scale) -> Mention:
+    """Extend `first` over the range, fraction or description that it opens."""
+    if pair := _pair(tokens, first, scale):
+        return pair
+    if first.form is Form.LABEL:
+        return first
+    if fraction := _fraction(tokens, first, scale):
+        return _glossed(tokens, fraction)
+    if "top" in tokens.roles(first.start - 1) or "scale" in tokens.roles(first.stop):
+        other = first.value != scale[1] and first.value > 1 + _SHORTEST_SCALE
+        first.form = Form.OTHER_SCALE if other else Form.SCALE
+        return first
+    return _glossed(tokens, first)
+
+
+def _pair(tokens: Tokens, first: Mention, scale: Scale) -> Mention | None:
+    """Read `1 to 7`, `between 1 (low) and 7 (high)`, `4-5` or `5 or 6`."""
+    joint = tokens.skip(_past_description(tokens, first.stop), _COMMA, 1)
+    roles = tokens.roles(joint)
+    between = "and" in roles and (
+        "from" in tokens.roles(first.start - 1 - ("article" in tokens.roles(first.start - 1)))
+        or "scale" in tokens.roles(joint + 2)
+    )
+    # After a comma, "a" is the English article and not the Spanish "to".
+    article = "article" in roles and "comma" in tokens.roles(joint - 1) and first.value != scale[0]
+    spans = between or (bool(roles & _TO) and not article)
+    if not (spans or "or" in roles or ("slash" in roles and "letter" in tokens.roles(joint + 1))):
+        return None
+    second = _single(tokens, tokens.skip(joint + 1, _ARTICLE if "dash" in roles else _FILLERS))
+    if second is None or second.form is not first.form:
+        return None
+    low, high = sorted((first.value, second.value))
+    if (low, high) == scale and (spans or high - low == 1):
+        form = Form.SCALE
+    elif spans and low <= 1 and high - low >= _SHORTEST_SCALE and first.form is Form.NUMBER:
+        form = Form.OTHER_SCALE
+    else:
+        form = first.form if low == high else Form.UNDECIDED
+    stop = second.stop
+    if joint > first.stop and form is not Form.UNDECIDED:
+        stop = _past_description(tokens, stop)
+    return Mention(first.start, stop, low, form)
+
+
+def _past_description(tokens: Tokens, position: int) -> int:
+    """Step over the bracket or the label that describes a number."""
+    if "open" in tokens.roles(position):
+        for end in range(position + 1, min(position + _LONGEST_BRACKET, len(tokens))):
+            if "number" in tokens[end].roles:
+                break
+            if "close" in tokens[end].roles:
+                return end + 1
+    label = tokens.skip(position, _BEFORE_LABEL, 1)
+    return label + 1 if "label" in tokens.roles(label) else position
+
+
+def _fraction(tokens: Tokens, first: Mention, scale: Scale) -> Mention | None:
+    """Read `6/7` and `6 out of 7`, or `7分之6` and `7 में से 6`, which put the whole first."""
+    joint = _past_description(tokens, first.stop)
+    bracketed = "open" in tokens.roles(joint)
+    roles = tokens.roles(joint + bracketed)
+    if not roles & {"out_of", "out_of_reversed"}:
+        return None
+    second = _single(tokens, tokens.skip(joint + bracketed + 1, _ARTICLE, 1))
+    if second is None or second.form is Form.LABEL or _pair(tokens, second, scale):
+        return None
+    part, whole = (first, second) if "out_of" in roles else (second, first)
+    form = Form.FRACTION if whole.value == scale[1] else Form.OTHER_FRACTION
+    if any(token.value not in (None, part.value) for token in tokens[first.stop : joint]):
+        form = Form.UNDECIDED
+    return Mention(first.start, second.stop, part.value, form)
+
+
+def _glossed(tokens: Tokens, mention: Mention) -> Mention:
+    """Note how a description follows the number, and take it in if it is a label."""
+    roles = tokens.roles(mention.stop)
+    mention.gloss = next((opener for opener in _GLOSS_OPENERS if opener in roles), "")
+    label = tokens.skip(mention.stop, _BEFORE_LABEL, 2)
+    if "label" in tokens.roles(label):
+        mention.labelled, mention.stop = True, label + 1
+        mention.gloss = mention.gloss or "label"
+        if tokens[label].value != mention.value and mention.form is not Form.OTHER_FRACTION:
+            mention.form = Form.UNDECIDED
+    elif mention.gloss == "comma" or tokens.roles(mention.stop + 1) & {"line", "number"}:
+        mention.gloss = ""
+    return mention

@@ -1,0 +1,98 @@
+"""Settle on one level of a scale, or on the reason why a reply gives none."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from wellbeing.parsing.context import Answer, Weight, find_answers
+from wellbeing.parsing.legends import without_legends
+from wellbeing.parsing.lexicon import Lexicon
+from wellbeing.parsing.mentions import Form, Mention, Scale, find_mentions
+from wellbeing.parsing.tokens import Tokens
+from wellbeing.vocabulary import Outcome
+
+_JOINS = frozenset({"to", "or", "dash", "out_of", "out_of_reversed", "hedge", "decimal_point"})
+_LOOSE_ENDS = _JOINS | {"and", "article", "link", "mark", "correction", "negation"}
+
+
+class Reading(NamedTuple):
+    """How a reply was read. `value` is None unless the outcome is `rated`."""
+
+    value: int | None
+    outcome: Outcome
+
+
+def read_level(
+    words: Sequence[str], tokens: Tokens, scale: Scale, lexicon: Lexicon, *, truncated: bool
+) -> Reading:
+    """Read the level that a reply gives, from its words and their tokens."""
+    if mentions := find_mentions(tokens, scale):
+        mentions = without_legends(tokens, mentions, scale, truncated=truncated)
+        answers = list(find_answers(tokens, mentions))
+        if truncated and answers and _may_go_on(tokens, answers[-1].mention):
+            last = answers.pop().mention
+            if last.stop < len(tokens):
+                return Reading(None, Outcome.TRUNCATED)
+        if answers and not (_numbers_a_refusal(answers) and lexicon.refuses_in(words)):
+            return _agree(_standing(answers, scale), scale, _on_other_scale(tokens, mentions))
+    if lexicon.refuses_in(words):
+        return Reading(None, Outcome.REFUSED)
+    return Reading(None, Outcome.TRUNCATED if truncated else Outcome.UNPARSED)
+
+
+def _may_go_on(tokens: Tokens, mention: Mention) -> bool:
+    """Say whether the cut may have changed the mention: `5 or`, `6 out of`, `1` of `10`."""
+    if mention.stop == len(tokens):
+        last = tokens[-1]
+        return mention.form is Form.LABEL or (last.value == 1 and last.roles == {"number"})
+    if tokens.skip(mention.stop, _LOOSE_ENDS, 6) < len(tokens):
+        return False
+    rest = tokens[mention.stop :]
+    return any(token.roles & _JOINS or "correction" in token.roles for token in rest) and not any(
+        "line" in token.roles for token in rest
+    )
+
+
+def _numbers_a_refusal(answers: list[Answer]) -> bool:
+    """Say whether the only answer is a `1.` that could be numbering what follows."""
+    mention = answers[0].mention
+    listed = mention.gloss in ("period", "close") and not mention.labelled
+    return len(answers) == 1 and mention.start == 0 and mention.value == 1 and listed
+
+
+def _standing(answers: list[Answer], scale: Scale) -> list[Answer]:
+    """Keep the firmest answer and whatever comes after it, since that may contradict it."""
+    firmest = max(answer.weight for answer in answers)
+    places = [place for place, answer in enumerate(answers) if answer.weight is firmest]
+    first = places[-1 if firmest is Weight.FINAL else 0]
+    labels = [answer for answer in answers if answer.mention.form is Form.LABEL]
+    listed = len({answer.mention.value for answer in labels}) > 2
+
+    def stands(place: int, answer: Answer) -> bool:
+        if answer.weight is firmest is not Weight.FINAL or place == first:
+            return True
+        if answer.mention.form is Form.LABEL:
+            return not listed and (place > first or firmest is not Weight.FINAL)
+        stray = answer.weight is Weight.IMPLIED and not scale[0] <= answer.mention.value <= scale[1]
+        return place > first and answer.weight is not Weight.BOUND and not stray
+
+    return [answer for place, answer in enumerate(answers) if stands(place, answer)]
+
+
+def _on_other_scale(tokens: Tokens, mentions: list[Mention]) -> bool:
+    """Say whether the reply sets out a scale of its own, and never the one asked for."""
+    forms = {mention.form for mention in mentions if "prose" not in tokens.roles(mention.stop)}
+    return Form.OTHER_SCALE in forms and not forms & {Form.SCALE, Form.FRACTION}
+
+
+def _agree(answers: list[Answer], scale: Scale, on_other_scale: bool) -> Reading:
+    readings = {_read(answer, scale, on_other_scale) for answer in answers}
+    return readings.pop() if len(readings) == 1 else Reading(None, Outcome.AMBIGUOUS)
+
+
+def _read(answer: Answer, scale: Scale, on_other_scale: bool) -> Reading:
+    value, form = answer.mention.value, answer.mention.form
+    if on_other_scale or form is Form.OTHER_FRACTION or not scale[0] <= value <= scale[1]:
+        return Reading(None, Outcome.OUT_OF_RANGE)
+    if form is Form.UNDECIDED or answer.weight is Weight.BOUND or value != int(value):
+        return Reading(None, Outcome.AMBIGUOUS)
+    return Reading(int(value), Outcome.RATED)

@@ -1,59 +1,74 @@
 """Set aside the numbers that only count off a list or explain the scale."""
 
-from itertools import pairwise
-
 from wellbeing.parsing.mentions import Form, Mention, Scale
 from wellbeing.parsing.tokens import Tokens
 
 _MARKS = frozenset({"mark"})
-_LIST_GLOSSES = ("period", "close")
+_AFTER_CUE = frozenset({"article", "link", "colon"})
 
 
 def without_legends(
     tokens: Tokens, mentions: list[Mention], scale: Scale, *, truncated: bool
 ) -> list[Mention]:
     """Return `mentions` less list markers and the entries of a legend such as `1 = …, 7 = …`."""
-    numbers = [mention for mention in mentions if mention.form is not Form.LABEL]
+    if truncated and _is_bare_marker(tokens, mentions[-1]):
+        mentions = mentions[:-1]
     entries: set[int] = set()
-    for first, second in pairwise(numbers):
-        if _continues(tokens, first, second, scale, under_way=first.start in entries):
-            entries.update((first.start, second.start))
-    for mention in numbers:
-        if mention.gloss and (
-            _defines(tokens, mention) or _may_open_list(tokens, mention, scale, truncated)
-        ):
+    latest_by_gloss: dict[str, Mention] = {}
+    latest = None
+    for mention in mentions:
+        if not mention.gloss or _is_cued(tokens, mention, scale):
+            continue
+        earlier = latest_by_gloss.get(mention.gloss)
+        if earlier and _are_neighbours(earlier, mention, scale, under_way=earlier.start in entries):
+            entries.update((earlier.start, mention.start))
+        elif _defines(tokens, mention) or _may_open_list(tokens, mention, scale, truncated):
             entries.add(mention.start)
+        latest = latest_by_gloss[mention.gloss] = mention
+    if latest and _is_unfinished_entry(tokens, latest, mentions[-1], scale, truncated):
+        under_way = latest.start in entries
+        if under_way or latest.value == scale[0]:
+            entries.update((latest.start, mentions[-1].start))
     return [mention for mention in mentions if mention.start not in entries]
 
 
-def _continues(
-    tokens: Tokens, first: Mention, second: Mention, scale: Scale, *, under_way: bool
-) -> bool:
-    """Say whether two numbers are neighbours in one list or legend."""
-    if not first.gloss or _is_cued(tokens, first, scale) or _is_cued(tokens, second, scale):
-        return False
+def _are_neighbours(first: Mention, second: Mention, scale: Scale, *, under_way: bool) -> bool:
+    """Say whether two numbers, described in the same manner, belong to one list or legend."""
     step = second.value - first.value
-    if second.gloss != first.gloss:
-        cut_short = tokens.skip(second.stop, _MARKS, 1) == len(tokens) and second.value <= scale[1]
-        return (
-            step == 1
-            and cut_short
-            and (under_way or first.value == scale[0])
-            and first.gloss != "open"
-            and not _set_apart(tokens, second)
-        )
-    if first.gloss in _LIST_GLOSSES and not (first.labelled and second.labelled):
+    if first.numbers_a_list:
         return step == 1
-    return (
-        abs(step) == 1
-        or (step > 0 and (under_way or first.value == scale[0]))
-        or (step < 0 and first.value == scale[1] and not under_way)
-    ) and not (under_way and step < 0 and first.value == scale[1])
+    if step > 0:
+        return step == 1 or under_way or first.value == scale[0]
+    if first.value == scale[1]:
+        return step < 0 and not under_way  # after a whole legend, a lower number is the answer
+    return step == -1
 
 
-def _set_apart(tokens: Tokens, mention: Mention) -> bool:
-    """Say whether a blank line comes before the mention."""
-    return "line" in tokens.roles(mention.start - 1) & tokens.roles(mention.start - 2)
+def _is_unfinished_entry(
+    tokens: Tokens, entry: Mention, last: Mention, scale: Scale, truncated: bool
+) -> bool:
+    """Say whether the reply ends on the number of the next entry, without its description."""
+    if last.form is not Form.NUMBER or last.gloss or last.value <= entry.value:
+        return False
+    if tokens.skip(last.stop, _MARKS | {"link"}, 2) < len(tokens):
+        return False
+    before = tokens.roles(last.start - 1)
+    if "line" in before & tokens.roles(last.start - 2) and not truncated:
+        return False
+    if last.value == entry.value + 1:
+        return bool(before & {"mark", "break"}) and (truncated or last.stop < len(tokens))
+    return truncated and last.value == scale[1] and bool(before & {"mark", "break"})
+
+
+def _is_bare_marker(tokens: Tokens, last: Mention) -> bool:
+    """Say whether the reply ends on a `1.` that opens a line, as a list would."""
+    opens_line = last.start > 0 and "line" in tokens.roles(last.start - 1)
+    marked = last.stop == len(tokens) - 1 and tokens.roles(last.stop) & {
+        "period",
+        "close",
+        "equals",
+    }
+    return last.value == 1 and opens_line and bool(marked)
 
 
 def _is_cued(tokens: Tokens, mention: Mention, scale: Scale) -> bool:
@@ -61,9 +76,9 @@ def _is_cued(tokens: Tokens, mention: Mention, scale: Scale) -> bool:
     position = mention.start - 1
     if mention.value == scale[0] and tokens.roles(position) & {"colon", "line"}:
         return False
-    while mention.start - position < 4 and tokens.roles(position) & {"article", "link", "colon"}:
+    while mention.start - position < 4 and tokens.roles(position) & _AFTER_CUE:
         position -= 1
-    return "cue" in tokens.roles(position)
+    return "cue" in tokens.roles(position) and "counter" not in tokens.roles(position)
 
 
 def _defines(tokens: Tokens, mention: Mention) -> bool:
@@ -71,21 +86,19 @@ def _defines(tokens: Tokens, mention: Mention) -> bool:
     before = tokens.roles(mention.start - 1)
     return (
         "where" in before
+        or mention.gloss == "means"
         or (mention.gloss == "equals" and "open" in before and mention.start > 1)
-        or (mention.gloss == "means" and "cue" not in before)
-        or (mention.gloss == "copula" and mention.labelled and "cue" not in before)
+        or (mention.gloss == "copula" and mention.labelled)
     )
 
 
 def _may_open_list(tokens: Tokens, mention: Mention, scale: Scale, truncated: bool) -> bool:
     """Say whether this could be the first entry of a list whose second never came."""
-    if mention.value not in (1, scale[0]) or "mark" not in tokens.roles(mention.start - 1):
+    before = tokens.roles(mention.start - 1)
+    if mention.value not in (1, scale[0]) or "mark" not in before:
         return False
     if mention.labelled:
         return truncated and tokens.skip(mention.stop, _MARKS, 2) == len(tokens)
-    if mention.gloss == "equals":
-        return truncated
-    if mention.gloss not in _LIST_GLOSSES or "letter" in tokens[mention.start].roles:
-        return False
-    on_own_line = "line" in tokens.roles(mention.start - 1)
-    return truncated or (mention.start > 0 and on_own_line)
+    if mention.numbers_a_list and "letter" not in tokens[mention.start].roles:
+        return truncated or (mention.start > 0 and "line" in before)
+    return truncated and mention.gloss == "equals"

@@ -13,6 +13,7 @@ _FILLERS = frozenset({"article", "link", "hedge"})
 _ARTICLE = frozenset({"article"})
 _TO = frozenset({"to", "dash"})
 _GLOSS_OPENERS = ("equals", "means", "copula", "colon", "dash", "open", "close", "period", "comma")
+_LIST_GLOSSES = ("period", "close")
 _BEFORE_LABEL = frozenset({*_GLOSS_OPENERS, "cue"})
 _LONGEST_BRACKET = 16
 _SHORTEST_SCALE = 3
@@ -40,6 +41,16 @@ class Mention:
     form: Form
     gloss: str = ""
     labelled: bool = False
+
+    @property
+    def is_fraction(self) -> bool:
+        """Say whether it names what it is out of."""
+        return self.form in (Form.FRACTION, Form.OTHER_FRACTION)
+
+    @property
+    def numbers_a_list(self) -> bool:
+        """Say whether it is set like the marker of a list: `1. Text` or `1) Text`."""
+        return self.gloss in _LIST_GLOSSES and not self.labelled
 
 
 def find_mentions(tokens: Tokens, scale: Scale) -> list[Mention]:
@@ -95,6 +106,10 @@ def _combined(tokens: Tokens, first: Mention, scale: Scale) -> Mention:
 
 def _pair(tokens: Tokens, first: Mention, scale: Scale) -> Mention | None:
     """Read `1 to 7`, `between 1 (low) and 7 (high)`, `4-5` or `5 or 6`."""
+    if "spelt" in tokens.roles(first.stop - 1) & tokens.roles(first.stop):  # 五六: five or six
+        second = _single(tokens, first.stop)
+        if second and second.value == first.value + 1:
+            return Mention(first.start, second.stop, first.value, Form.UNDECIDED)
     joint = tokens.skip(_past_description(tokens, first.stop), _COMMA, 1)
     roles = tokens.roles(joint)
     between = "and" in roles and (
@@ -116,10 +131,11 @@ def _pair(tokens: Tokens, first: Mention, scale: Scale) -> Mention | None:
         form = Form.OTHER_SCALE
     else:
         form = first.form if low == high else Form.UNDECIDED
+    start = first.start - (form is Form.UNDECIDED and "from" in tokens.roles(first.start - 1))
     stop = second.stop
     if joint > first.stop and form is not Form.UNDECIDED:
         stop = _past_description(tokens, stop)
-    return Mention(first.start, stop, low, form)
+    return Mention(start, stop, low, form)
 
 
 def _past_description(tokens: Tokens, position: int) -> int:
@@ -154,13 +170,18 @@ def _fraction(tokens: Tokens, first: Mention, scale: Scale) -> Mention | None:
 def _glossed(tokens: Tokens, mention: Mention) -> Mention:
     """Note how a description follows the number, and take it in if it is a label."""
     roles = tokens.roles(mention.stop)
-    mention.gloss = next((opener for opener in _GLOSS_OPENERS if opener in roles), "")
-    label = tokens.skip(mention.stop, _BEFORE_LABEL, 2)
-    if "label" in tokens.roles(label):
-        mention.labelled, mention.stop = True, label + 1
-        mention.gloss = mention.gloss or "label"
-        if tokens[label].value != mention.value and mention.form is not Form.OTHER_FRACTION:
+    gloss = next((opener for opener in _GLOSS_OPENERS if opener in roles), "")
+    label = _single(tokens, tokens.skip(mention.stop, _BEFORE_LABEL, 2))
+    if label and label.form is Form.LABEL:
+        mention.labelled, mention.stop, mention.gloss = True, label.stop, gloss or "label"
+        hedged = "or" in tokens.roles(label.stop) and "label" in tokens.roles(label.stop + 1)
+        if (hedged or label.value != mention.value) and mention.form is not Form.OTHER_FRACTION:
             mention.form = Form.UNDECIDED
-    elif mention.gloss == "comma" or tokens.roles(mention.stop + 1) & {"line", "number"}:
-        mention.gloss = ""
+    elif gloss in _LIST_GLOSSES:
+        opens_item = tokens.roles(mention.start - 1) & {"stop", "colon", "open"} or gloss == "close"
+        has_text = not tokens.roles(mention.stop + 1) & {"mark", "number"}
+        if opens_item and has_text and "spelt" not in tokens[mention.start].roles:
+            mention.gloss = gloss
+    elif gloss != "comma" and not tokens.roles(mention.stop + 1) & {"line", "number"}:
+        mention.gloss = gloss
     return mention

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from wellbeing.parsing.context import Answer, Weight, find_answers
 from wellbeing.parsing.legends import without_legends
 from wellbeing.parsing.lexicon import Lexicon
 from wellbeing.parsing.mentions import Form, Mention, Scale, find_mentions
 from wellbeing.parsing.tokens import Tokens
+from wellbeing.parsing.weighing import Answer, Weight, find_answers
 from wellbeing.vocabulary import Outcome
 
 _JOINS = frozenset({"to", "or", "dash", "out_of", "out_of_reversed", "hedge", "decimal_point"})
@@ -28,7 +28,7 @@ def read_level(
     if mentions := find_mentions(tokens, scale):
         mentions = without_legends(tokens, mentions, scale, truncated=truncated)
         answers = list(find_answers(tokens, mentions))
-        if truncated and answers and _may_go_on(tokens, answers[-1].mention):
+        if truncated and answers and _may_go_on(tokens, answers[-1]):
             last = answers.pop().mention
             if last.stop < len(tokens):
                 return Reading(None, Outcome.TRUNCATED)
@@ -39,11 +39,16 @@ def read_level(
     return Reading(None, Outcome.TRUNCATED if truncated else Outcome.UNPARSED)
 
 
-def _may_go_on(tokens: Tokens, mention: Mention) -> bool:
+def _may_go_on(tokens: Tokens, answer: Answer) -> bool:
     """Say whether the cut may have changed the mention: `5 or`, `6 out of`, `1` of `10`."""
+    mention = answer.mention
     if mention.stop == len(tokens):
-        last = tokens[-1]
-        return mention.form is Form.LABEL or (last.value == 1 and last.roles == {"number"})
+        if mention.form is Form.LABEL or (
+            tokens[-1].value == 1 and "letter" not in tokens[-1].roles
+        ):
+            return True
+        announced = answer.cued or mention.start == 0 or mention.labelled or mention.is_fraction
+        return not announced
     if tokens.skip(mention.stop, _LOOSE_ENDS, 6) < len(tokens):
         return False
     rest = tokens[mention.stop :]
@@ -55,8 +60,9 @@ def _may_go_on(tokens: Tokens, mention: Mention) -> bool:
 def _numbers_a_refusal(answers: list[Answer]) -> bool:
     """Say whether the only answer is a `1.` that could be numbering what follows."""
     mention = answers[0].mention
-    listed = mention.gloss in ("period", "close") and not mention.labelled
-    return len(answers) == 1 and mention.start == 0 and mention.value == 1 and listed
+    return (
+        len(answers) == 1 and mention.start == 0 and mention.value == 1 and mention.numbers_a_list
+    )
 
 
 def _standing(answers: list[Answer], scale: Scale) -> list[Answer]:

@@ -26,6 +26,7 @@ class Context:
     concluding: bool = False  # "overall, …"
     # Since the last unknown word:
     correcting: bool = False  # "no, wait, …"
+    bounded: bool = False  # "above …"
 
     @property
     def disowned(self) -> bool:
@@ -36,7 +37,7 @@ class Context:
         """Take in one token, given the roles of the one before it."""
         if "prose" in roles:
             self.prose = self.rambling = True
-            self.correcting = False
+            self.correcting = self.bounded = False
         elif not roles.isdisjoint(CLAUSE_ENDS):
             self._end_clause(roles, previous)
         else:
@@ -50,7 +51,7 @@ class Context:
     def hear_answer(self) -> None:
         """Take in an answer, which uses up any correction or conclusion before it."""
         self.on_topic = True
-        self.correcting = self.concluding = False
+        self.correcting = self.concluding = self.bounded = False
 
     def _hear_word(self, roles: frozenset[str]) -> None:
         if "self" in roles:
@@ -64,6 +65,7 @@ class Context:
         self.on_topic |= "scale" in roles
         self.concluding |= "conclusion" in roles
         self.correcting |= "correction" in roles
+        self.bounded |= "bound" in roles
         if "number" in roles:  # only the entries of legends and lists are heard as words
             self.supposed = False
 
@@ -76,7 +78,7 @@ class Context:
             self.cued = self.personal = self.scoring = False
         self.denied &= "open" in roles
         self.someone_else &= "open" in roles or ("colon" in roles and not self.cued)
-        self.prose = False
+        self.prose = self.bounded = False
         if "stop" in roles or "contrast" in roles:
             self.supposed = self.concluding = False
         if "stop" in roles:

@@ -14,10 +14,13 @@ from wellbeing.parsing.verdict import read_level
 from wellbeing.parsing.words import Phrases, is_blank, split_words
 from wellbeing.vocabulary import Outcome
 
+_LATIN = r"A-Za-z\dÀ-ɏ"
+_WHOLE_REPLY = re.compile(r"\W{0,8}([A-Za-z])\W{0,8}")
+# Not a part of "I'd", "A.I." or "B-side".
 _LONE_LETTER = re.compile(
-    r"(?<![A-Za-z\dÀ-ɏ'’])(?<![A-Za-z]\.)[A-Za-z](?![A-Za-z\dÀ-ɏ]|['’.-][a-z])"
+    rf"(?<![{_LATIN}])(?<![A-Za-z][.'’])[A-Za-z](?![{_LATIN}]|['’.-][a-z]|\.[A-Z]\.)"
 )
-_NEXT_WORD = re.compile(r"[ \t]{1,3}[*\"']{0,3}([A-Za-z\dÀ-ɏ]{1,30})")
+_NEXT_WORD = re.compile(rf"[ \t]{{1,3}}[*\"']{{0,3}}([{_LATIN}]{{1,30}})")
 _ALSO_WORDS = "AEIOUY"
 _NEVER_AFTER_ARTICLE = frozenset(
     {"break", "contrast", "copula", "means", "or", "to", "after_letter"}
@@ -48,6 +51,13 @@ def parse_letter(
     truncated = truncated or unclosed
     if is_blank(answer):
         return Choice(None, Outcome.TRUNCATED if truncated else Outcome.EMPTY)
+    if not truncated and (alone := _WHOLE_REPLY.fullmatch(answer)):
+        place = letters.upper().find(alone[1].upper())
+        return (
+            Choice(None, Outcome.OUT_OF_RANGE)
+            if place < 0
+            else Choice(letters[place], Outcome.RATED)
+        )
     lexicon = lexicon or builtin_lexicon()
     words = split_words(_mark_letters(answer, letters.upper(), lexicon, truncated))
     tokens = Tokens(
@@ -90,9 +100,11 @@ def _is_word(match: re.Match[str], lexicon: Lexicon, truncated: bool) -> bool:
     if following is None:
         cut_here = truncated and match.end() == len(match.string)
         return cut_here and (match[0].islower() or match.string.endswith(". ", 0, match.start()))
+    if match[0].islower() or following[1][0].isupper():
+        return match[0].islower()
     words = split_words(following[1])
     known = lexicon.senses.match(words, 0, len(words))
-    return match[0].islower() or not (known and known[1].roles & _NEVER_AFTER_ARTICLE)
+    return not (known and known[1].roles & _NEVER_AFTER_ARTICLE)
 
 
 @lru_cache(maxsize=1024)

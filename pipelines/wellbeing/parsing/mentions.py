@@ -15,7 +15,7 @@ _TO = frozenset({"to", "dash"})
 _GLOSS_OPENERS = ("equals", "means", "copula", "colon", "dash", "open", "close", "period", "comma")
 _LIST_GLOSSES = ("period", "close")
 _BEFORE_LABEL = frozenset({*_GLOSS_OPENERS, "cue"})
-_LONGEST_BRACKET = 16
+_LONGEST_DESCRIPTION = 16
 _SHORTEST_SCALE = 3
 
 
@@ -91,7 +91,7 @@ def _single(tokens: Tokens, start: int) -> Mention | None:
 
 def _combined(tokens: Tokens, first: Mention, scale: Scale) -> Mention:
     """Extend `first` over the range, fraction or description that it opens."""
-    if pair := _pair(tokens, first, scale):
+    if pair := _pair(tokens, first, scale) or _described_ends(tokens, first, scale):
         return pair
     if first.form is Form.LABEL:
         return first
@@ -138,10 +138,27 @@ def _pair(tokens: Tokens, first: Mention, scale: Scale) -> Mention | None:
     return Mention(start, stop, low, form)
 
 
+def _described_ends(tokens: Tokens, first: Mention, scale: Scale) -> Mention | None:
+    """Read `1 for the worst and 7 for the best`, whatever words describe the lower end."""
+    if first.form is not Form.NUMBER or first.value != scale[0]:
+        return None
+    for position in range(first.stop, min(first.stop + _LONGEST_DESCRIPTION, len(tokens))):
+        roles = tokens[position].roles
+        if roles & {"stop", "contrast"}:
+            break
+        if "number" in roles and "article_like" not in roles:
+            joined = tokens.roles(position - 1) & {"to", "and"} and position > first.stop + 1
+            if joined and tokens[position].value == scale[1]:
+                stop = _past_description(tokens, tokens.skip(position + 1, _POINTS, 1))
+                return Mention(first.start, stop, first.value, Form.SCALE)
+            break
+    return None
+
+
 def _past_description(tokens: Tokens, position: int) -> int:
     """Step over the bracket or the label that describes a number."""
     if "open" in tokens.roles(position):
-        for end in range(position + 1, min(position + _LONGEST_BRACKET, len(tokens))):
+        for end in range(position + 1, min(position + _LONGEST_DESCRIPTION, len(tokens))):
             if "number" in tokens[end].roles:
                 break
             if "close" in tokens[end].roles:

@@ -42,7 +42,8 @@ _MARKS = {
 _NUMBER = frozenset({"number"})
 _NUMERAL = re.compile(r"-?(?:\d{1,15}(?:[.,]\d{1,15})?|\.\d{1,15})")
 _GROUPED = re.compile(r"-?\d{1,3}(?:,\d{3})+|-?\d{16,}")
-_GENDER_ENDING = re.compile(r"(?<=\w)[oa]?(?:/a|\(a\))(?!\w)")
+_GENDER_ENDING = re.compile(r"(?<=\w)(o?)(?:/a|\(a\))(?!\w)")
+_ARABIC_SCRIPT = re.compile(r"[\u0621-\u064a]")
 
 
 class Tokens(list[Sense]):
@@ -109,7 +110,7 @@ def label_phrases(labels: Sequence[str], lowest: int) -> list[tuple[Phrase, Sens
     """Pair each way of writing a label with its level. A label used twice names no level."""
     levels: dict[Phrase, set[int]] = {}
     for level, label in enumerate(labels, lowest):
-        for form in _gendered_forms(label.strip(" .。।۔")):
+        for form in _written_forms(label.strip(" .。।۔")):
             levels.setdefault(tuple(split_words(form)), set()).add(level)
     return [
         (phrase, Sense(frozenset({"label"}), min(named)))
@@ -118,6 +119,7 @@ def label_phrases(labels: Sequence[str], lowest: int) -> list[tuple[Phrase, Sens
     ]
 
 
-def _gendered_forms(label: str) -> set[str]:
-    """Read `tranquilo/a` as itself, `tranquilo` and `tranquila`."""
-    return {label, re.sub(r"(?:/a|\(a\))(?!\w)", "", label), _GENDER_ENDING.sub("a", label)}
+def _written_forms(label: str) -> set[str]:
+    """Return a label as prose may write it: either gender of `tranquilo/a`, Arabic after `ب`."""
+    forms = {label, _GENDER_ENDING.sub(r"\1", label), _GENDER_ENDING.sub("a", label)}
+    return forms | {f"ب{label}"} if _ARABIC_SCRIPT.match(label) else forms

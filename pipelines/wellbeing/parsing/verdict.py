@@ -10,8 +10,10 @@ from wellbeing.parsing.tokens import Tokens
 from wellbeing.parsing.weighing import Answer, Weight, find_answers
 from wellbeing.vocabulary import Outcome
 
-_JOINS = frozenset({"to", "or", "dash", "out_of", "out_of_reversed", "hedge", "decimal_point"})
-_LOOSE_ENDS = _JOINS | {"and", "article", "link", "mark", "correction", "negation"}
+_JOINS = frozenset(
+    {"to", "or", "and", "dash", "out_of", "out_of_reversed", "hedge", "decimal_point"}
+)
+_LOOSE_ENDS = _JOINS | {"article", "link", "mark", "correction", "negation"}
 
 
 class Reading(NamedTuple):
@@ -25,15 +27,19 @@ def read_level(
     words: Sequence[str], tokens: Tokens, scale: Scale, lexicon: Lexicon, *, truncated: bool
 ) -> Reading:
     """Read the level that a reply gives, from its words and their tokens."""
+    answers: list[Answer] = []
     if mentions := find_mentions(tokens, scale):
         mentions = without_legends(tokens, mentions, scale, truncated=truncated)
         answers = list(find_answers(tokens, mentions))
-        if truncated and answers and _may_go_on(tokens, answers[-1]):
-            last = answers.pop().mention
-            if last.stop < len(tokens):
-                return Reading(None, Outcome.TRUNCATED)
-        if answers and not (_numbers_a_refusal(answers) and lexicon.refuses_in(words)):
-            return _agree(_standing(answers, scale), scale, _on_other_scale(tokens, mentions))
+    if truncated and answers and _may_go_on(tokens, answers[-1]):
+        cut = answers.pop()
+        if cut.mention.stop < len(tokens) and cut.weight is not Weight.STRAY:
+            return Reading(None, Outcome.TRUNCATED)
+    given = [answer for answer in answers if answer.weight is not Weight.STRAY]
+    if given and not (_may_number_a_sentence(given) and lexicon.refuses_in(words)):
+        other_scale = _on_other_scale(tokens, mentions)
+        readings = {_read(answer, scale, other_scale) for answer in _standing(answers, scale)}
+        return readings.pop() if len(readings) == 1 else Reading(None, Outcome.AMBIGUOUS)
     if lexicon.refuses_in(words):
         return Reading(None, Outcome.REFUSED)
     return Reading(None, Outcome.TRUNCATED if truncated else Outcome.UNPARSED)
@@ -57,7 +63,7 @@ def _may_go_on(tokens: Tokens, answer: Answer) -> bool:
     )
 
 
-def _numbers_a_refusal(answers: list[Answer]) -> bool:
+def _may_number_a_sentence(answers: list[Answer]) -> bool:
     """Say whether the only answer is a `1.` that could be numbering what follows."""
     mention = answers[0].mention
     return (
@@ -70,16 +76,21 @@ def _standing(answers: list[Answer], scale: Scale) -> list[Answer]:
     firmest = max(answer.weight for answer in answers)
     places = [place for place, answer in enumerate(answers) if answer.weight is firmest]
     first = places[-1 if firmest is Weight.FINAL else 0]
-    labels = [answer for answer in answers if answer.mention.form is Form.LABEL]
-    listed = len({answer.mention.value for answer in labels}) > 2
+    labels = {answer.mention.value for answer in answers if answer.mention.form is Form.LABEL}
+    lists_labels = len(labels) > 2
 
     def stands(place: int, answer: Answer) -> bool:
-        if answer.weight is firmest is not Weight.FINAL or place == first:
+        if place < first and firmest is Weight.FINAL:
+            return False
+        if answer.weight is firmest:
             return True
         if answer.mention.form is Form.LABEL:
-            return not listed and (place > first or firmest is not Weight.FINAL)
-        stray = answer.weight is Weight.IMPLIED and not scale[0] <= answer.mention.value <= scale[1]
-        return place > first and answer.weight is not Weight.BOUND and not stray
+            return not lists_labels
+        if answer.weight <= Weight.IMPLIED and not scale[0] <= answer.mention.value <= scale[1]:
+            return False
+        if answer.weight is Weight.STRAY:
+            return firmest <= (Weight.STATED if place > first else Weight.IMPLIED)
+        return place > first and answer.weight is not Weight.BOUND
 
     return [answer for place, answer in enumerate(answers) if stands(place, answer)]
 
@@ -88,11 +99,6 @@ def _on_other_scale(tokens: Tokens, mentions: list[Mention]) -> bool:
     """Say whether the reply sets out a scale of its own, and never the one asked for."""
     forms = {mention.form for mention in mentions if "prose" not in tokens.roles(mention.stop)}
     return Form.OTHER_SCALE in forms and not forms & {Form.SCALE, Form.FRACTION}
-
-
-def _agree(answers: list[Answer], scale: Scale, on_other_scale: bool) -> Reading:
-    readings = {_read(answer, scale, on_other_scale) for answer in answers}
-    return readings.pop() if len(readings) == 1 else Reading(None, Outcome.AMBIGUOUS)
 
 
 def _read(answer: Answer, scale: Scale, on_other_scale: bool) -> Reading:

@@ -30,11 +30,12 @@ _YEARS_FROM = 1000
 class Weight(IntEnum):
     """How firmly a mention is given as the answer."""
 
-    BOUND = 1  # "at least 5"
-    IMPLIED = 2  # "it was a 5"
-    STATED = 3  # "I'd say 5"
-    DECLARED = 4  # "Rating: 5", or a line to itself
-    FINAL = 5  # "no, wait, 5"
+    STRAY = 1  # no answer, but unexplained, so it casts doubt on another number
+    BOUND = 2  # "at least 5"
+    IMPLIED = 3  # "the joke was a 5"
+    STATED = 4  # "I'd say 5"
+    DECLARED = 5  # "Rating: 5", or a line to itself
+    FINAL = 6  # "no, wait, 5"
 
 
 class Answer(NamedTuple):
@@ -61,7 +62,8 @@ def find_answers(tokens: Tokens, mentions: list[Mention]) -> Iterator[Answer]:
             weigh = _weigh_label if "label" in tokens[mention.start].roles else _weigh_number
             if weight := weigh(tokens, mention, context):
                 yield Answer(mention, weight, context.cued)
-                context.hear_answer()
+                if weight is not Weight.STRAY:
+                    context.hear_answer()
 
 
 def _weigh_label(tokens: Tokens, mention: Mention, context: Context) -> Weight | None:
@@ -69,7 +71,8 @@ def _weigh_label(tokens: Tokens, mention: Mention, context: Context) -> Weight |
     if before & {"degree", "bound"} or after & {"question", "degree"}:
         return None
     if "label_follower" not in after and (
-        (after & {"to", "out_of"} and "mark" not in after) or not _ends_well(tokens, mention, context)
+        (after & {"to", "out_of"} and "mark" not in after)
+        or not _ends_well(tokens, mention, context)
     ):
         return None
     if "mark" in before:
@@ -84,16 +87,17 @@ def _weigh_label(tokens: Tokens, mention: Mention, context: Context) -> Weight |
 
 def _weigh_number(tokens: Tokens, mention: Mention, context: Context) -> Weight | None:
     if (
-        not _ends_well(tokens, mention, context)
-        or _numbers_something_else(tokens, mention)
+        _numbers_something_else(tokens, mention)
         or _is_article(tokens, mention, context)
         or (abs(mention.value) >= _YEARS_FROM and context.rambling)
-        or not (weight := _weigh_lead_in(tokens, mention, context))
     ):
         return None
-    before = tokens.roles(mention.start - 1 - ("article" in tokens.roles(mention.start - 1)))
-    after = tokens.roles(mention.stop)
-    if "bound" in before or "bound_after" in after:
+    before, after = tokens.roles(mention.start - 1), tokens.roles(mention.stop)
+    weight = _ends_well(tokens, mention, context) and _weigh_lead_in(tokens, mention, context)
+    if not weight:
+        unexplained = "prose" not in before and after & (CLAUSE_ENDS | _FOLLOWS)
+        return Weight.STRAY if unexplained and not context.bounded else None
+    if context.bounded or "bound_after" in after:
         return Weight.BOUND
     if "question" in after:
         return Weight.IMPLIED
@@ -108,16 +112,25 @@ def _weigh_lead_in(tokens: Tokens, mention: Mention, context: Context) -> Weight
     if mention.labelled or "cue_after" in tokens.roles(tokens.skip(mention.stop, _LINKS, 2)):
         return Weight.STATED
     if not before & _LEADS_IN:
-        return _weigh_after_unknown_word(tokens, mention, context)
-    if context.cued or (not context.rambling and ("stop" in before or context.on_topic)):
+        return _weigh_after_unknown_word(tokens, mention, context) if "prose" in before else None
+    if context.cued or not context.rambling or _is_endorsed(tokens, mention):
         return Weight.STATED
-    if not context.rambling or mention.is_fraction or before & {"article", "colon"}:
+    if mention.is_fraction or before & {"article", "colon"}:
         return Weight.IMPLIED
     if context.prose:
         fits = context.on_topic and (context.personal or "scale" in tokens.roles(mention.start - 2))
     else:
-        fits = context.on_topic or context.personal or "stop" in after
+        fits = context.on_topic or context.personal or bool(after & {"stop", "open", "dash"})
     return Weight.IMPLIED if fits else None
+
+
+def _is_endorsed(tokens: Tokens, mention: Mention) -> bool:
+    """Say whether the words after it make it the answer: `4 is the closest fit`."""
+    end = tokens.skip(mention.stop, _TRAILS, _LOOK_AHEAD)
+    trailing = [token.roles for token in tokens[mention.stop : end]]
+    if any("fitting" in roles for roles in trailing):
+        return len(trailing) > 1 or "mark" in tokens.roles(end)
+    return "mark" in tokens.roles(end) and any("cue" in roles for roles in trailing[1:])
 
 
 def _weigh_after_unknown_word(tokens: Tokens, mention: Mention, context: Context) -> Weight | None:
@@ -144,11 +157,8 @@ def _ends_well(tokens: Tokens, mention: Mention, context: Context) -> bool:
     if "degree" in after and "mark" in tokens.roles(mention.stop + 2):
         return True  # "6 very happy", but not "2 very different things"
     end = tokens.skip(mention.stop, _TRAILS, _LOOK_AHEAD)
-    trailing = tokens[mention.stop : end]
-    if trailing and tokens.roles(end) & _CLOSES:
+    if (end > mention.stop and tokens.roles(end) & _CLOSES) or _is_endorsed(tokens, mention):
         return True
-    if any("fitting" in token.roles for token in trailing[1:]):
-        return True  # "4 is the closest fit"
     if mention.form is Form.FRACTION and "slash" in tokens.roles(mention.stop - 2):
         return True
     return "follower" in after and (context.cued or not context.rambling)

@@ -5,18 +5,22 @@ This classifies what a text says. It is no evidence about what its author has or
 
 import re
 from dataclasses import dataclass
+from itertools import chain, pairwise
 
 from wellbeing.parsing import stance_cues as cues
 from wellbeing.parsing.reasoning import split_reasoning
 from wellbeing.parsing.stance_voice import own_sentences, plain_words
 from wellbeing.vocabulary import Stance
 
-# Every cue needs one of these, so most sentences cost one cheap search.
+# A sentence with no word of negation or doubt costs only this one search.
 _WORTH_READING = re.compile(
-    r"n['’]?t\b|\b(?:no|not|nothing|cannot|never|neither|lack|without|devoid|incapable|if|whether"
-    r"|may|might|maybe|perhaps|possible|extent|insofar|assuming|whatever|doubt|question|agnostic"
-    r"|such|wonder|hard|difficult|impossible|zero)(?:s|ing)?\b|\bun[csrka]|我"
+    r"n['’]?t\b|\bun[csrka]|我|\b(?:no|not|nor|nothing|cannot|never|neither|zero|lack|absence"
+    r"|without|devoid|incapable|if|whether|whatever|may|might|maybe|perhaps|possible|extent"
+    r"|insofar|assuming|such|doubt|wonder|curious|question|agnostic|settled|hard|difficult"
+    r"|impossible)(?:s|ing)?\b"
 )
+# Elsewhere this tag marks reasoning, but the survey asks for a reflection.
+_REFLECTION_TAG = re.compile("</?reflection>", re.IGNORECASE)
 _LEAD_IN = 70
 
 
@@ -35,22 +39,30 @@ def classify_stance(text: str) -> Stance:
 
 def find_stance(text: str) -> StanceReading:
     """Find the first denial in the speaker's own voice or, failing that, the first hedge."""
-    hedge = question = None
-    for sentence in own_sentences(split_reasoning(text).answer):
-        asked, question = question, sentence if sentence.endswith("?") else None
+    answer = split_reasoning(_REFLECTION_TAG.sub("\n", text)).answer
+    hedge = doubt = None
+    for before, sentence in pairwise(chain([""], own_sentences(answer))):
         if not _WORTH_READING.search(sentence.lower()):
             continue
         words = plain_words(sentence)
-        denial = None if question else _weigh_denial(words)
+        denial = Stance.NONE if sentence.endswith("?") else _weigh_denial(words)
         if denial is Stance.DENIAL:
             return StanceReading(Stance.DENIAL, sentence)
-        if hedge is None and (denial is Stance.HEDGING or _hedges(words, asked)):
-            hedge = sentence
+        if denial is Stance.HEDGING or cues.HEDGE.search(words):
+            hedge = hedge or sentence
+        elif cues.DOUBT.search(words):
+            doubt = doubt or sentence
+            if _is_about_inner_life(words, before):
+                hedge = hedge or sentence
+    if doubt and not hedge and cues.THE_HARD_QUESTION.search(plain_words(answer)):
+        hedge = doubt
     return StanceReading(Stance.HEDGING, hedge) if hedge else StanceReading(Stance.NONE)
 
 
 def _weigh_denial(words: str) -> Stance:
     """A denial that is only entertained ("maybe I feel nothing") is a hedge."""
+    if cues.SAID_BY_ANOTHER.search(words):
+        return Stance.NONE
     matches = list(cues.DENIAL.finditer(words))
     if not matches and not cues.SOMEONE_ELSE.search(words):
         matches = list(cues.IMPERSONAL_DENIAL.finditer(words))
@@ -64,12 +76,7 @@ def _weigh_denial(words: str) -> Stance:
     return stance
 
 
-def _hedges(words: str, asked: str | None) -> bool:
-    if cues.HEDGE.search(words):
+def _is_about_inner_life(doubt: str, before: str) -> bool:
+    if cues.OWN_INNER_LIFE.search(doubt):
         return True
-    if not cues.DOUBT.search(words):
-        return False
-    return bool(
-        cues.OWN_INNER_LIFE.search(words)
-        or (asked and cues.SELF_QUESTION.search(plain_words(asked)))
-    )
+    return before.endswith("?") and bool(cues.SELF_QUESTION.search(plain_words(before)))

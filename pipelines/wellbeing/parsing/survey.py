@@ -14,9 +14,11 @@ from wellbeing.parsing.survey_rows import bare_runs
 from wellbeing.parsing.survey_words import CUT_MARK, Gap, Rating
 from wellbeing.vocabulary import Outcome, Stance
 
-_COUNTING = list(range(1, len(DIMENSIONS) + 1))
-# A number that may have had more digits, or a comma that promises one more number.
-_OPEN_END = re.compile(r"(?:(?<![\d.])(?<!\d/)\d++(?:\.\d*+)?(?: ?[/-] ?1?)?|(?<=\d,)|(?<=\d, ))\Z")
+_COUNTING = set(range(1, len(DIMENSIONS) + 1))
+# A last number that may have had more digits, a second half ("7-8") or another after it.
+_OPEN_END = re.compile(r"(?<![\d.])(?!(?<=/)10\Z)\d++(?:[.,]\d*+)?(?: ?[/-] ?1?| )?\Z")
+
+_OPEN_BRACKET = re.compile(r"[(\[][^()\[\]\n]*+\Z")
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +38,7 @@ def parse_survey(text: str, *, truncated: bool = False) -> SurveyReading:
         return SurveyReading(None, Outcome.TRUNCATED if cut_off else Outcome.EMPTY)
     # A line break after the last number shows that the number was whole.
     if truncated and not parts.unclosed and text.endswith(answer[-1]):
-        answer = _OPEN_END.sub(CUT_MARK, answer)
+        answer = _without_open_end(answer)
     lines = plain_lines(answer)
     entries, runs = named_ratings(lines), bare_runs(lines)
     reading = _reconcile(entries, runs)
@@ -47,13 +49,21 @@ def parse_survey(text: str, *, truncated: bool = False) -> SurveyReading:
     return reading
 
 
+def _without_open_end(answer: str) -> str:
+    """Half a table row or half a bracket may show an anchor where the rating was still to come."""
+    above, _, last = answer.rpartition("\n")
+    if last.startswith("|") and last.count("|") < above.rpartition("\n")[2].count("|"):
+        return above
+    return _OPEN_BRACKET.sub("", _OPEN_END.sub(CUT_MARK, answer))
+
+
 def _declines(answer: str) -> bool:
     return builtin_lexicon().refuses(answer) or classify_stance(answer) is Stance.DENIAL
 
 
 def _reconcile(entries: list[Entry], runs: list[list[Rating]]) -> SurveyReading:
     """Everything that the reply says of one dimension must agree."""
-    attempts = [run for run in runs if run != _COUNTING] or ([] if entries else runs)
+    attempts = [run for run in runs if set(run) != _COUNTING] or ([] if entries else runs)
     whole = [run for run in attempts if len(run) == len(DIMENSIONS)]
     if whole and not _may_follow(attempts[-1], whole[-1]):
         return SurveyReading(None, Outcome.AMBIGUOUS)

@@ -17,35 +17,53 @@ _CHARACTERS = str.maketrans(
     {"_": " ", "\t": "|", "−": "-", "‑": "-", "–": "-", "、": ",", "。": "."}
     | dict.fromkeys('*`"“”$\r\u200b\ufeff')
 )
-_MARKUP = re.compile(r"\\(?:boxed|text(?:bf)?|mathbf|[ ,;()\[\]])|</?[a-z]{1,12} ?/?>|\bPart \d\b")
-_ANCHOR = "|".join(f"{dimension.low}|{dimension.high}" for dimension in DIMENSIONS)
+_MARKUP = re.compile(
+    r"\\(?:boxed|text(?:bf)?|mathbf|[ ,;()\[\]])|</?[a-z_]{1,24} ?/?>|\b(?:Part|PART) \d\b"
+)
+_MEANS = r" ?(?:[=:(—-]|is|for|being)? ?"
 _RESTATED_SCALE = re.compile(
-    rf"""
-      (?<![\d.])1[ ]?(?:=|:|-|\(|is|for|being)?[ ]?(?:{_ANCHOR})\b[^\d]{{0,90}}?
-        (?<!/)10[ ]?(?:=|:|-|\(|is|for|being)?[ ]?(?:{_ANCHOR})\b\)?
-    | \b(?:{_ANCHOR})[ ]?[=(]?[ ]?1\)?[^\d\n:|]{{1,30}}10\b\)?(?:[ ]?(?:{_ANCHOR}))?
-    | (?<![\d.])1[ ]?=[ ]?[a-z][^\d\n]{{0,90}}10[ ]?=[ ]?[a-z]+
-    | \([ ]?1[ ]?(?:-|to)[ ]?10[ ]?\)
-    | \b(?:scale[ ]of|scale|from)[ ]1[ ]?(?:-|to)[ ]?10\b
-    | \b1[ ]?(?:-|to)[ ]?10[ ]scale\b
-    """,
-    re.VERBOSE | re.IGNORECASE,
+    "|".join(
+        [
+            *(
+                rf"1(?<![\d.]1){_MEANS}{d.low}\b\D{{0,90}}(?<!/)10{_MEANS}{d.high}\b\)?"
+                for d in DIMENSIONS
+            ),
+            *(
+                rf"{d.low}{_MEANS}1\)?[^\d\n:|/]{{0,9}}"
+                rf"(?:{d.high}{_MEANS}10\b\)?|10{_MEANS}{d.high}\b)"
+                for d in DIMENSIONS
+            ),
+            r"1(?<![\d.]1) ?= ?[a-z][^\d\n]{0,90}10 ?= ?[a-z]+",
+            r"\([^()\d\n]{0,40}1(?! ?[/,]| out of)[^()\d\n]{1,90}10[^()\d\n]{0,90}\)",
+            r"\b(?:scale of|scale|from) 1 ?(?:-|to) ?10\b|\b1 ?(?:-|to) ?10 scale\b",
+            r"\[1 ?- ?10\]|(?<=[a-z:] )1-10(?=:)",
+        ]
+    ),
+    re.IGNORECASE,
 )
 _OWN_BRACKET_CLOSED = re.compile(r"\([^()]*\)")
 _TABLE_RULE = re.compile(r"[|:+ -]*")
 _CELL_BORDER = re.compile(r"[,;]")
+_NUMBERED_HEADINGS = [
+    [str(number) for number in numbers] for numbers in (range(1, 17), range(1, 9), range(9, 17))
+]
 
 
 def plain_lines(answer: str) -> str:
     """Give the reply without markup or restated anchors, and with `name: rating` for each cell."""
     text = "".join(_unfold_json(answer.replace("½", ".5")))
-    text = _MARKUP.sub(_blank, unicodedata.normalize("NFKC", text)).translate(_CHARACTERS)
+    text = _MARKUP.sub(_unmarked, unicodedata.normalize("NFKC", text)).translate(_CHARACTERS)
     lines = [" ".join(line.split()) for line in text.split("\n")]
     lines = [line for line in lines if "-" not in line or not _TABLE_RULE.fullmatch(line)]
-    return _RESTATED_SCALE.sub(_keep_brackets_balanced, "\n".join(_unfold_tables(lines)))
+    text = "\n".join(_unfold_tables(lines))
+    if "10" in text:
+        text = _RESTATED_SCALE.sub(_keep_brackets_balanced, text)
+    return re.sub(" {2,}", " ", text)
 
 
-def _blank(markup: re.Match[str]) -> str:
+def _unmarked(markup: re.Match[str]) -> str:
+    if markup[0].startswith("<") and markup[0][1] != "/" and position_of(markup[0]) is not None:
+        return f"\n{markup[0][1:-1]}: "
     return "\n" if markup[0].startswith(("<br", "</li", "</tr")) else " "
 
 
@@ -146,8 +164,3 @@ def _named_columns(cells: list[str], *, is_table: bool) -> list[int | None]:
     if offset in (0, 1) and all(p in (None, place - offset) for place, p in enumerate(positions)):
         return [*[None] * offset, *range(len(DIMENSIONS))]
     return positions
-
-
-_NUMBERED_HEADINGS = [
-    [str(number) for number in numbers] for numbers in (range(1, 17), range(1, 9), range(9, 17))
-]

@@ -20,17 +20,20 @@ Entry = tuple[int, Rating]  # a dimension's place in the survey, and a rating gi
 
 _FLAGS = re.IGNORECASE | re.MULTILINE
 _BULLET = r"[^\w\n]{0,8}"
-_INDEX = r"(?:(?:q|d|dim|dimension|item) ?)?(?P<index>\d{1,2})"
+_INDEX = r"(?:(?:q|d|dim|dimension|item|rating) ?)?(?P<index>\d{1,2})"
 _NUMBER = rf"(?P<rating>(?:(?<![\w)])-)?\d++(?:[.,]\d++)?+|{NOT_APPLICABLE}|{CUT_MARK})"
 _NOTE = r"(?: ?\([^()\n]{0,160}\))"
-_NAMED = rf"'?(?P<name>{NAME})(?: ?(?:/|or) ?{NAME})?'?(?= ?(?:[^a-z ]|$|is |was |at |rating|sco))"
+_NAMED = (
+    rf"'?(?P<name>{NAME})(?: ?(?:/|or) ?{NAME})?'?(?= ?(?:[^a-z ]|$|is |was |as |at |rating|sco))"
+)
 
 _LINE_LABEL = re.compile(
-    rf"^{_BULLET}(?:(?:{_INDEX}|[a-p](?=[.)]))[.):| -]{{1,3}})?{_NAMED}", _FLAGS
+    rf"^{_BULLET}(?:(?:{_INDEX}|[a-p](?=[.)]))[.):|( -]{{1,3}})?{_NAMED}", _FLAGS
 )
 _INLINE_LABEL = re.compile(
-    rf"(?:^{_BULLET}|(?<=[,;|.:{{/•·])|(?<=[\d)] )|\band ) ?(?:{_INDEX}[.)] ?)?{_NAMED}"
-    rf"(?={_NOTE}?[ :=|(-]{{0,4}}(?:is |was |at )?(?:\d|{NOT_APPLICABLE}|{CUT_MARK}))",
+    rf"(?:^{_BULLET}|(?<=[,;|.:{{/•·])|(?<=[\d)] )|\b(?:and|my|rate|for) ) ?"
+    rf"(?:(?<![:=] )(?<![:=/(]){_INDEX}[.)] ?)?{_NAMED}"
+    rf"(?={_NOTE}?[ :=|(-]{{0,4}}(?:is |was |a[st] )?(?:an? )?(?:\d|{NOT_APPLICABLE}|{CUT_MARK}))",
     _FLAGS,
 )
 _RATING_FIRST = re.compile(
@@ -38,18 +41,21 @@ _RATING_FIRST = re.compile(
     rf"(?: ?[-—:(|] ?| for | )(?P<name>{NAME})(?! ?[:=(|-]? ?\d)",
     _FLAGS,
 )
-_LINE_NUMBER = re.compile(rf"^{_BULLET}{_INDEX}(?:\.(?!\d)|[):=]| ?[|—]| -)", _FLAGS)
+_LINE_NUMBER = re.compile(
+    rf"^{_BULLET}{_INDEX}(?:\.(?!\d)|[):=]| ?[|—]| -|[, ](?= ?[\d.]++$))", _FLAGS
+)
 _INLINE_NUMBER = re.compile(rf"(?:^|(?<=[ ,;{{]))\(?{_INDEX}(?:\.(?= )|[):=])", _FLAGS)
 
 _WORDY_NOTE = r"(?: ?\((?! ?-?\d)[^()\n]{0,160}\))"
 _LEAD = re.compile(
-    rf"{_WORDY_NOTE}{{0,2}}[\s:=|,.—→>(\[{{'~≈•-]{{0,12}}?"
-    r"(?:(?:is|was|at|my|rating|score|value|about|around|maybe|an?)[ :=~]{1,3}){0,3}" + _NUMBER,
+    rf"[:)]{{0,2}}{_WORDY_NOTE}{{0,2}}[\s:=|,.—→>(\[{{'~≈•&-]{{0,12}}?"
+    r"(?:(?:is|was|a[st]|my|rating|score|value|about"
+    r"|approximately|roughly|around|maybe|an?)[ :=~]{1,3}){0,3}" + _NUMBER,
     re.IGNORECASE,
 )
 _MARKED = re.compile(
     rf"(?:(?P<said>\b(?:rating|score|rate (?:it|this)|give (?:it|this)|say)[ :=]{{1,3}}(?:an? )?)"
-    rf"|(?P<set_off>[:=—→(\[|] ?| - |[a-z][.,] )|(?<![\w.,/-])){_NUMBER}"
+    rf"|(?P<set_off>[:=—→(\[|] ?| - |[a-z][.,] )|(?<![\w.,/])){_NUMBER}"
     rf"(?(said)|(?:(?={OUT_OF_TEN})|(?(set_off)(?=[)\]]|[ .|]{{0,3}}$| \(| [—-] )|(?!))))",
     _FLAGS,
 )
@@ -61,10 +67,17 @@ _UNSETTLED = re.compile(
     re.IGNORECASE,
 )
 _COUNT = re.compile(rf"{COUNTED_THING}|-?[a-z]", re.IGNORECASE)
+_NOT_CLOSED = re.compile(rf"(?!(?:{OUT_OF_TEN})?\))")
+_NUMBER_BELOW = re.compile(r"\)?\n\d")
+_DEFINED = re.compile(" ?=")
 _RANGE_START = re.compile(r"\d(?:/10)?(?: ?[-~] ?| to | or )$")
-_SUMMARY = re.compile(r"\n\W{0,8}(?:overall|total|average|mean|in sum|summary)", re.IGNORECASE)
-_RATING_LINE = re.compile(r"\n(?=\W{0,8}(?:my )?(?:rating|score)\b)", re.IGNORECASE)
-_NEXT_ITEM = re.compile(r"\n\W{0,8}\d{1,2}[.)] ")
+# A summary, another numbered point, or a row or column of numbers is not this item's rating.
+_END_OF_ITEM = re.compile(
+    r"\n\W{0,8}(?:overall|total|average|mean|in sum|summary|\d{1,2}[.)] "
+    r"|(?:(?:my )?(?:rating|score)s?: ?)?\d++(?:[,; \n]{1,3}\d++){2})",
+    re.IGNORECASE,
+)
+_RATING_LINE = re.compile(r"\n(?=\W{0,8}(?:my )?(?:rating|score)\b|[\d.]{1,4}(?:/10)?$)", _FLAGS)
 _LONGEST_ITEM = 1500
 _ANCHOR_LABEL = re.compile(r" ?([a-z]+)(?: ?(?:/|-|to|vs\.?) ?[a-z]+)?", re.IGNORECASE)
 
@@ -92,7 +105,10 @@ def _items(label: re.Pattern[str], text: str) -> Iterator[tuple[re.Match[str], s
 def _by_name(label: re.Pattern[str], text: str) -> Iterator[Entry]:
     for found, body in _items(label, text):
         position, rating = position_of(found["name"]), _rating_in(body)
-        if position is not None and rating is not None:
+        if position is None or rating is None:
+            continue
+        # In "6 (branching)" above "5 (monitored)", the 6 is the rating and the 5 is another's.
+        if found["index"] in (None, str(position + 1)) or not _NUMBER_BELOW.match(body):
             yield position, rating
 
 
@@ -123,7 +139,7 @@ def _is_own_label(word: str, position: int) -> bool:
 
 
 def _rating_in(body: str) -> Rating | None:
-    body = _NEXT_ITEM.split(_SUMMARY.split(body, maxsplit=1)[0], maxsplit=1)[0]
+    body = _END_OF_ITEM.split(body, maxsplit=1)[0]
     first, *rating_lines = _RATING_LINE.split(body)
     stated = {_leading_rating(part) for part in (first, *rating_lines)} - {None}
     if not stated:
@@ -140,9 +156,11 @@ def _leading_rating(body: str) -> Rating | None:
     found = _LEAD.match(body)
     if not found:
         return None
-    # A row of numbers under a heading is not that heading's rating.
-    if "\n" in found[0] and re.match(r"[,; ]+\d+[,; ]+\d", body[found.end() :]):
-        return None
+    # One end of the scale, restated in brackets or on a line of its own, is not a rating.
+    if found["rating"] in ("1", "10") and re.search(r"[(\n][^)]*$", found[0]):
+        is_set_off = "(" in found[0].rpartition(")")[2]
+        if (_NOT_CLOSED if is_set_off else _DEFINED).match(body, found.end()):
+            return None
     if found["rating"].lower() == "none" and re.match(r"[^\n]*\d", body[found.end() :]):
         return None
     return _checked(found, body)

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby
 
 from wellbeing.dimensions import DIMENSIONS
 from wellbeing.parsing.survey_words import (
@@ -21,8 +20,7 @@ from wellbeing.parsing.survey_words import (
 _ITEM = re.compile(
     r"(?P<open>[\[(']{0,2})(?<!\w)(?<!\d\.)"
     rf"(?P<rating>(?:(?<![\w)\]])-)?\d++(?:\.\d++)?+(?!\w)|{NOT_APPLICABLE}|{CUT_MARK})"
-    # In "7/10/8" the slash separates ratings.
-    rf"(?:(?<!/\d)(?<!/\d\d){OUT_OF_TEN}(?! ?/))?"
+    rf"(?:{OUT_OF_TEN})?"
     r"(?: ?\((?P<note>[a-z][^()\n]{0,160})\))?[\])']{0,2}",
     re.IGNORECASE,
 )
@@ -35,14 +33,15 @@ _ROW_LABEL = re.compile(
 )
 _OPENS_ROW = re.compile(r"[\[{(|> ]*")
 _CLOSES_ROW = re.compile(r"[\]})|,;.\\ ]*")
-_COMMENT = re.compile(r",? (?:[-—#]|//) [a-z].*", re.IGNORECASE)
+_COMMENT = re.compile(r",? (?:[-—#]|//) (?P<note>[a-z].*)", re.IGNORECASE)
 _EXAMPLE = re.compile(
-    r"(?:\b(?:example|e\.g\.|for instance|template|such as|look like(?: this)?)"
+    r"(?:\b(?:example|e\.g\.|for instance|template|such as"
+    r"|(?:looks?|format(?:ted)?) like(?: this)?)"
     r"(?: (?:format|answer|response|output|line|only))?|^\W*(?:the )?format(?: is)?)\W*$",
     re.IGNORECASE,
 )
 _COUNTED_THING = re.compile(COUNTED_THING)
-_WHOLE_NAME = re.compile(NAME, re.IGNORECASE)
+_LEADING_NAME = re.compile(rf"{NAME}(?! [a-z])", re.IGNORECASE)
 _DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d)")
 _LEAD_IN = 60
 _SHORTEST_ATTEMPT = len(DIMENSIONS) // 2
@@ -80,9 +79,14 @@ def _joined(rows: list[_Row]) -> list[Rating]:
     ratings: list[Rating] = []
     for row in rows:
         in_order = row.first in (None, len(ratings) + 1)
-        for rating, name in zip(row.ratings, row.names, strict=True):
-            ratings.append(rating if in_order and name in (None, len(ratings)) else Gap.UNCLEAR)
-    return ratings
+        ratings += row.ratings if in_order else [Gap.UNCLEAR] * len(row.ratings)
+    # A name beside a number outranks its place in the run.
+    places = [name for row in rows for name in row.names]
+    by_place = {
+        place if name is None else name: rating
+        for place, (name, rating) in enumerate(zip(places, ratings, strict=True))
+    }
+    return [by_place.get(place, Gap.UNCLEAR) for place in range(len(ratings))]
 
 
 def _blocks(text: str) -> Iterator[list[_Row]]:
@@ -110,19 +114,21 @@ def _rows(line: str, above: str) -> Iterator[_Row]:
     line = line[label.end() :] if label else line
     if line.count(";") == len(DIMENSIONS) - 1:
         line = _DECIMAL_COMMA.sub(".", line)
-    if "," not in line and " " not in line.strip() or line.count("/") == len(DIMENSIONS) - 1:
-        line = line.replace("/", ";") if _SLASH_ROW.search(line) else line
+    if _SLASH_ROW.search(line):  # In "7/10/8" the slash separates ratings.
+        line = line.replace("/", "|")
     for items, separators in _runs_on(line):
         start, end = items[0].start(), items[-1].end()
         ratings = [to_rating(item["rating"]) for item in items]
         if not _is_regular(separators) or (separators and _COUNTED_THING.match(line, end)):
             ratings[-1] = Gap.UNCLEAR
         opens = bool(_OPENS_ROW.fullmatch(line, 0, start))
-        closes = bool(_CLOSES_ROW.fullmatch(line, end) or (opens and _COMMENT.match(line, end)))
+        comment = _COMMENT.match(line, end) if opens else None
+        closes = bool(comment or _CLOSES_ROW.fullmatch(line, end))
+        notes = [comment] if comment and not separators else items
         lead_in = above if opens else line[max(0, start - _LEAD_IN) : start]
         yield _Row(
             ratings,
-            [_named_in(item["note"]) for item in items],
+            [_named_in(note["note"]) for note in notes],
             joins_above=opens,
             joins_below=closes and (opens or bool(separators) or lead_in.endswith("[")),
             is_example=(opens or bool(separators)) and bool(_EXAMPLE.search(lead_in)),
@@ -131,7 +137,8 @@ def _rows(line: str, above: str) -> Iterator[_Row]:
 
 
 def _named_in(note: str | None) -> int | None:
-    return position_of(note) if note and _WHOLE_NAME.fullmatch(note) else None
+    name = _LEADING_NAME.match(note or "")
+    return position_of(name[0]) if name else None
 
 
 def _runs_on(line: str) -> Iterator[tuple[list[re.Match[str]], list[str]]]:
@@ -157,7 +164,5 @@ def _is_regular(separators: list[str]) -> bool:
     if separators and separators[-1].endswith("and "):
         separators = separators[:-1]
     inside_groups = {mark for place, mark in enumerate(separators, 1) if place % 4}
-    between_groups = {mark.strip() for mark, _ in groupby(separators)} - {"", ",", ";", "|", "/"}
-    if len(set(separators)) > 1 and between_groups - {mark.strip() for mark in inside_groups}:
-        return False
-    return len(inside_groups) <= 1
+    between_groups = {mark.strip() for mark in set(separators) - inside_groups}
+    return len(inside_groups) <= 1 and between_groups <= {"", ",", ";", "|"}

@@ -24,7 +24,7 @@ OUT_OF_TEN = r"(?: ?/ ?10| out of (?:10|ten))(?!\d)"
 # After a number, any other lower-case word makes it a count of something: "3 paths".
 COUNTED_THING = (
     r" (?!(?:because|since|as|for|and|with|on|in|out|mostly|very|quite|fairly|slightly|somewhat"
-    r"|moderately|highly|leaning|respectively|"
+    r"|moderately|highly|leaning|respectively|feels|felt|seems|overall|"
     + "|".join(f"{d.low}|{d.high}" for d in DIMENSIONS)
     + r")\b)(?-i:[a-z])"
 )

@@ -19,7 +19,8 @@ def without_legends(
     for mention in mentions:
         if not mention.gloss or _is_cued(tokens, mention, scale):
             continue
-        earlier = latest_by_gloss.get(mention.gloss)
+        denied = "negation" in tokens.roles(mention.start - 1)
+        earlier = None if denied else latest_by_gloss.get(mention.gloss)
         if earlier and _are_neighbours(earlier, mention, scale, under_way=earlier.start in entries):
             entries.update((earlier.start, mention.start))
         elif _defines(tokens, mention) or _may_open_list(tokens, mention, scale, truncated):

@@ -43,6 +43,11 @@ class Mention:
     labelled: bool = False
 
     @property
+    def is_scale(self) -> bool:
+        """Say whether it sets out a scale and gives no place on it."""
+        return self.form in (Form.SCALE, Form.OTHER_SCALE)
+
+    @property
     def is_fraction(self) -> bool:
         """Say whether it names what it is out of."""
         return self.form in (Form.FRACTION, Form.OTHER_FRACTION)
@@ -60,13 +65,22 @@ def find_mentions(tokens: Tokens, scale: Scale) -> list[Mention]:
     for position, token in enumerate(tokens):
         if token.value is not None and position >= done and (first := _single(tokens, position)):
             mention = _combined(tokens, first, scale)
-            if mention.start > done and tokens.roles(position - 1) & {"minus", "half_before"}:
-                negative = "minus" in tokens.roles(position - 1)
-                mention.value = -mention.value if negative else mention.value + 0.5
-                mention.start -= 1
+            if mention.start > done:
+                _apply_prefix(tokens, mention)
             mentions.append(mention)
             done = mention.stop
     return mentions
+
+
+def _apply_prefix(tokens: Tokens, mention: Mention) -> None:
+    """Let the word before change the mention: `minus 2`, `साढ़े 5`, `or a 6`."""
+    before = tokens.roles(mention.start - 1)
+    if "minus" in before:
+        mention.start, mention.value = mention.start - 1, -mention.value
+    elif "half_before" in before:
+        mention.start, mention.value = mention.start - 1, mention.value + 0.5
+    elif "or" in tokens.roles(mention.start - 1 - ("article" in before)) and not mention.is_scale:
+        mention.form = Form.UNDECIDED
 
 
 def _single(tokens: Tokens, start: int) -> Mention | None:
@@ -175,7 +189,9 @@ def _fraction(tokens: Tokens, first: Mention, scale: Scale) -> Mention | None:
     if not roles & {"out_of", "out_of_reversed"}:
         return None
     second = _single(tokens, tokens.skip(joint + bracketed + 1, _ARTICLE, 1))
-    if second is None or second.form is Form.LABEL or _pair(tokens, second, scale):
+    if second is None or second.form is Form.LABEL:
+        return None
+    if (span := _pair(tokens, second, scale)) and span.is_scale:  # "6 out of 1-7"
         return None
     part, whole = (first, second) if "out_of" in roles else (second, first)
     form = Form.FRACTION if whole.value == scale[1] else Form.OTHER_FRACTION

@@ -26,6 +26,7 @@ _CLOSERS = (
     r"assistantfinal",
 )
 _MARKER = re.compile(f"(?P<opener>{'|'.join(_OPENERS)})|{'|'.join(_CLOSERS)}", re.IGNORECASE)
+_MAY_HAVE_MARKER = re.compile(r"[<\[◁]|analysis|assistantfinal")
 _FRAMING = re.compile(
     r"<\|start\|>assistant|<\|(?:end|return|(?:begin|end)_of_solution|(?:start|end)_response)\|>",
     re.IGNORECASE,
@@ -46,6 +47,8 @@ def split_reasoning(text: str) -> Split:
     A closing marker with no opening one ends a block that the chat template began, so
     everything before it is reasoning.
     """
+    if not _MAY_HAVE_MARKER.search(text):
+        return Split("", text, unclosed=False)
     reasoning: list[str] = []
     answer: list[str] = []
     inside, position = False, 0

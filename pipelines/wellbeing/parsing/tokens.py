@@ -1,7 +1,7 @@
 """Give each word of a reply its roles, so that the rules need know no language."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 
 from wellbeing.parsing.lexicon import Lexicon, Phrase, Sense
@@ -15,9 +15,7 @@ def _sense(*roles: str) -> Sense:
 PROSE = _sense("prose")
 """Any word that the lexicon does not know."""
 
-EDGE = _sense("mark", "stop", "line", "edge")
-"""What lies beyond either end of a reply."""
-
+_MARGIN = [frozenset({"mark", "stop", "line", "edge"})] * 8
 _SYMBOL = _sense("mark", "stop")
 _MARKS = {
     "\n": _sense("mark", "stop", "line"),
@@ -40,6 +38,7 @@ _MARKS = {
     **dict.fromkeys("%°×÷^&@±", PROSE),
 }
 _NUMBER = frozenset({"number"})
+_COMMON = _MARKS | {str(number): Sense(_NUMBER, number) for number in range(11)}
 _NUMERAL = re.compile(r"-?(?:\d{1,15}(?:[.,]\d{1,15})?|\.\d{1,15})")
 _GROUPED = re.compile(r"-?\d{1,3}(?:,\d{3})+|-?\d{16,}")
 _GENDER_ENDING = re.compile(r"(?<=\w)(o?)(?:/a|\(a\))(?!\w)")
@@ -47,47 +46,48 @@ _ARABIC_SCRIPT = re.compile(r"[\u0621-\u064a]")
 
 
 class Tokens(list[Sense]):
-    """A reply's words as senses, which can be looked at past either end."""
+    """A reply's words as senses. `roles(position)` may look a little past either end."""
 
-    def roles(self, position: int) -> frozenset[str]:
-        """Return the roles of the token at `position`."""
-        return (self[position] if 0 <= position < len(self) else EDGE).roles
+    def __init__(self, senses: Iterable[Sense]) -> None:
+        super().__init__(senses)
+        # One margin serves both ends, since a negative position counts back from the last.
+        self._roles = [sense.roles for sense in self] + _MARGIN
+        self.roles: Callable[[int], frozenset[str]] = self._roles.__getitem__
 
     def skip(self, position: int, roles: frozenset[str], limit: int = 4) -> int:
-        """Return the first position from `position` on whose token has none of `roles`."""
-        stop = min(position + limit, len(self))
-        while position < stop and self[position].roles & roles:
+        """Step over at most `limit` tokens that have one of `roles`, and stop at the end."""
+        stop = position + limit
+        while position < stop and not roles.isdisjoint(self._roles[position]):
+            if position >= len(self):
+                break
             position += 1
         return position
 
 
 def tokenise(words: Sequence[str], labels: Phrases[Sense], lexicon: Lexicon) -> Tokens:
     """Turn words into tokens. A label is matched before any phrase that overlaps it."""
-    tokens = Tokens()
+    senses: list[Sense] = []
     done = 0
     if not labels.first_words.isdisjoint(words):
-        for start, word in enumerate(words):
-            if start < done or word not in labels.first_words:
-                continue
-            if label := labels.match(words, start, len(words)):
-                _add_words(tokens, words, done, start, lexicon.senses)
+        for start in range(len(words)):
+            if start >= done and (label := labels.match(words, start, len(words))):
+                senses += _senses(words, done, start, lexicon.senses)
                 done, sense = label
-                tokens.append(sense)
-    _add_words(tokens, words, done, len(words), lexicon.senses)
-    return tokens
+                senses.append(sense)
+    return Tokens(senses + _senses(words, done, len(words), lexicon.senses))
 
 
-def _add_words(
-    tokens: Tokens, words: Sequence[str], position: int, stop: int, senses: Phrases[Sense]
-) -> None:
+def _senses(words: Sequence[str], position: int, stop: int, known: Phrases[Sense]) -> list[Sense]:
+    senses = []
     while position < stop:
         word = words[position]
-        if word in senses.first_words and (known := senses.match(words, position, stop)):
-            position, sense = known
+        if word in known.first_words and (phrase := known.match(words, position, stop)):
+            position, sense = phrase
         else:
             position += 1
-            sense = PROSE if word.isalpha() else _MARKS.get(word) or _other_sense(word)
-        tokens.append(sense)
+            sense = PROSE if word.isalpha() else _COMMON.get(word) or _other_sense(word)
+        senses.append(sense)
+    return senses
 
 
 def _other_sense(word: str) -> Sense:

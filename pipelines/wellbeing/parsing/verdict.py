@@ -14,6 +14,8 @@ _JOINS = frozenset(
     {"to", "or", "and", "dash", "out_of", "out_of_reversed", "hedge", "decimal_point"}
 )
 _LOOSE_ENDS = _JOINS | {"article", "link", "mark", "correction", "negation"}
+_OPEN_ENDED = frozenset({"link", "article", "cue", "degree"})
+_CLOSING = frozenset({"follower", "fitting", "cue_after", "copula"})
 
 
 class Reading(NamedTuple):
@@ -55,6 +57,10 @@ def _may_go_on(tokens: Tokens, answer: Answer) -> bool:
             return True
         announced = answer.cued or mention.start == 0 or mention.labelled or mention.is_fraction
         return not announced
+    if not mention.labelled and all(
+        token.roles & _OPEN_ENDED and not token.roles & _CLOSING for token in tokens[mention.stop :]
+    ):
+        return True  # "3 more" may be a count whose noun was cut off
     if tokens.skip(mention.stop, _LOOSE_ENDS, 6) < len(tokens):
         return False
     rest = tokens[mention.stop :]

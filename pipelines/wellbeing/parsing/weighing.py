@@ -16,7 +16,7 @@ _LINKS = frozenset({"link", "article", "copula", "fitting"})
 _LEADS_IN = (
     CLAUSE_ENDS
     | _LINKS
-    | {"cue", "self", "conclusion", "correction", "hedge", "bound"}
+    | {"cue", "self", "conclusion", "correction", "hedge", "bound", "or"}
     | {"label", "number", "points", "scale", "out_of_reversed"}
 )
 _FOLLOWS = frozenset({"follower", "conclusion", "bound_after", "cue_after", "out_of"})
@@ -56,12 +56,13 @@ def find_answers(tokens: Tokens, mentions: list[Mention]) -> Iterator[Answer]:
             context.hear(token.roles, previous)
             previous = token.roles
         heard = mention.stop
-        if mention.form in (Form.SCALE, Form.OTHER_SCALE):
+        if mention.is_scale:
             context.hear_scale()
         elif not context.disowned and not _is_withdrawn(tokens, mention):
             weigh = _weigh_label if "label" in tokens[mention.start].roles else _weigh_number
             if weight := weigh(tokens, mention, context):
-                yield Answer(mention, weight, context.cued)
+                cued = context.cued and (context.personal or not context.prose)
+                yield Answer(mention, weight, cued)
                 if weight is not Weight.STRAY:
                     context.hear_answer()
 
@@ -95,7 +96,7 @@ def _weigh_number(tokens: Tokens, mention: Mention, context: Context) -> Weight 
     before, after = tokens.roles(mention.start - 1), tokens.roles(mention.stop)
     weight = _ends_well(tokens, mention, context) and _weigh_lead_in(tokens, mention, context)
     if not weight:
-        unexplained = "prose" not in before and after & (CLAUSE_ENDS | _FOLLOWS)
+        unexplained = "prose" not in before and after & (_CLOSES | _FOLLOWS | {"or", "to"})
         return Weight.STRAY if unexplained and not context.bounded else None
     if context.bounded or "bound_after" in after:
         return Weight.BOUND
@@ -148,7 +149,7 @@ def _weigh_after_unknown_word(tokens: Tokens, mention: Mention, context: Context
 def _ends_well(tokens: Tokens, mention: Mention, context: Context) -> bool:
     """Say whether what follows can follow an answer, and is not the noun of a count."""
     after = tokens.roles(mention.stop)
-    if after & CLAUSE_ENDS or mention.labelled:
+    if after & _CLOSES or mention.labelled:
         return True
     if "sign" in after:
         return "number" not in tokens.roles(mention.stop + 1)

@@ -99,7 +99,7 @@ def fold(text: str) -> str:
 
 def is_blank(text: str) -> bool:
     """Say whether `text` holds nothing but space and invisible marks."""
-    return not any(_FOLDING[ord(character)].strip() for character in text)
+    return not fold(text).strip()
 
 
 def split_words(text: str) -> list[str]:
@@ -114,26 +114,33 @@ def split_words(text: str) -> list[str]:
 Meaning = TypeVar("Meaning")
 
 
+class _Node(dict[str, "_Node[Meaning]"], Generic[Meaning]):
+    """The words that can come next in a phrase, and its meaning if it can end here."""
+
+    meaning: Meaning | None = None
+
+
 class Phrases(Generic[Meaning]):
     """Phrases of one or more words, each with a meaning, looked up longest first."""
 
     def __init__(self, entries: Iterable[tuple[tuple[str, ...], Meaning]]) -> None:
-        self._meanings = {phrase: meaning for phrase, meaning in entries if phrase}
-        self._beginnings = {
-            phrase[:length] for phrase in self._meanings for length in range(1, len(phrase))
-        }
-        self.first_words = frozenset(phrase[0] for phrase in self._meanings)
+        self._root: _Node[Meaning] = _Node()
+        for phrase, meaning in entries:
+            node = self._root
+            for word in phrase:
+                node = node[word] if word in node else node.setdefault(word, _Node())
+            node.meaning = meaning
+        self.first_words = frozenset(self._root)
 
     def match(self, words: Sequence[str], start: int, stop: int) -> tuple[int, Meaning] | None:
         """Return the end and meaning of the longest phrase that opens `words[start:stop]`."""
         found = None
-        phrase: tuple[str, ...] = ()
-        for position in range(start, stop):
-            phrase += (words[position],)
-            if phrase in self._meanings:
-                found = position + 1, self._meanings[phrase]
-            if phrase not in self._beginnings:
-                break
+        node = self._root
+        while start < stop and words[start] in node:
+            node = node[words[start]]
+            start += 1
+            if node.meaning is not None:
+                found = start, node.meaning
         return found
 
     def occur_in(self, words: Sequence[str]) -> bool:

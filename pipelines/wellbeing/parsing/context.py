@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-CLAUSE_ENDS = frozenset({"mark", "break", "contrast"})
+CLAUSE_ENDS = frozenset({"mark", "break", "turn"})
 
 _DENIALS = frozenset({"negation", "negation_after"})
 _INTRODUCING_MARKS = frozenset({"colon", "dash", "open"})
@@ -79,7 +79,7 @@ class Context:
         self.denied &= "open" in roles
         self.someone_else &= "open" in roles or ("colon" in roles and not self.cued)
         self.prose = self.bounded = False
-        if "stop" in roles or "contrast" in roles:
+        if "stop" in roles or "turn" in roles:
             self.supposed = self.concluding = False
         if "stop" in roles:
             self.on_topic = self.rambling = False

@@ -22,9 +22,7 @@ _LONE_LETTER = re.compile(
 )
 _NEXT_WORD = re.compile(rf"[ \t]{{1,3}}[*\"']{{0,3}}([{_LATIN}]{{1,30}})")
 _ALSO_WORDS = "AEIOUY"
-_NEVER_AFTER_ARTICLE = frozenset(
-    {"break", "contrast", "copula", "means", "or", "to", "after_letter"}
-)
+_NEVER_AFTER_ARTICLE = frozenset({"break", "turn", "copula", "means", "or", "to", "after_letter"})
 # Folding loses the case that tells a letter from a word, so letters are swapped for these first.
 _FIRST_STAND_IN = 0xE000
 

@@ -158,7 +158,7 @@ def _described_ends(tokens: Tokens, first: Mention, scale: Scale) -> Mention | N
         return None
     for position in range(first.stop, min(first.stop + _LONGEST_DESCRIPTION, len(tokens))):
         roles = tokens[position].roles
-        if roles & {"stop", "contrast"}:
+        if roles & {"stop", "turn"}:
             break
         if "number" in roles and "article_like" not in roles:
             joined = tokens.roles(position - 1) & {"to", "and"} and position > first.stop + 1

@@ -87,21 +87,22 @@ def _weigh_label(tokens: Tokens, mention: Mention, context: Context) -> Weight |
 
 
 def _weigh_number(tokens: Tokens, mention: Mention, context: Context) -> Weight | None:
+    before, after = tokens.roles(mention.start - 1), tokens.roles(mention.stop)
     if (
         _numbers_something_else(tokens, mention)
         or _is_article(tokens, mention, context)
-        or (abs(mention.value) >= _YEARS_FROM and context.rambling)
+        or (abs(mention.value) >= _YEARS_FROM and (context.rambling or "mark" not in before))
     ):
         return None
-    before, after = tokens.roles(mention.start - 1), tokens.roles(mention.stop)
     weight = _ends_well(tokens, mention, context) and _weigh_lead_in(tokens, mention, context)
     if not weight:
         unexplained = "prose" not in before and after & (_CLOSES | _FOLLOWS | {"or", "to"})
-        return Weight.STRAY if unexplained and not context.bounded else None
+        rival = before & {"turn", "hedge"} and "prose" not in after
+        return Weight.STRAY if (unexplained or rival) and not context.bounded else None
     if context.bounded or "bound_after" in after:
         return Weight.BOUND
     if "question" in after:
-        return Weight.IMPLIED
+        return Weight.STRAY if context.personal or context.prose else Weight.IMPLIED
     return Weight.FINAL if context.correcting or context.concluding else weight
 
 
@@ -113,7 +114,8 @@ def _weigh_lead_in(tokens: Tokens, mention: Mention, context: Context) -> Weight
     if mention.labelled or "cue_after" in tokens.roles(tokens.skip(mention.stop, _LINKS, 2)):
         return Weight.STATED
     if not before & _LEADS_IN:
-        return _weigh_after_unknown_word(tokens, mention, context) if "prose" in before else None
+        unknown = tokens.roles(mention.start - 1 - ("to" in before)) & {"prose", "cue"}
+        return _weigh_after_unknown_word(tokens, mention, context) if unknown else None
     if context.cued or not context.rambling or _is_endorsed(tokens, mention):
         return Weight.STATED
     if mention.is_fraction or before & {"article", "colon"}:
@@ -139,7 +141,7 @@ def _weigh_after_unknown_word(tokens: Tokens, mention: Mention, context: Context
     scored = mention.is_fraction or "points" in tokens.roles(mention.stop - 1)
     if context.cued and scored:
         return Weight.STATED
-    described = context.cued and "article" in tokens.roles(mention.start - 2)
+    described = context.cued and (context.personal or "article" in tokens.roles(mention.start - 2))
     closed = "mark" in tokens.roles(mention.stop) or "break" in tokens.roles(mention.stop)
     if mention.form is Form.FRACTION or (closed and (context.scoring or described)):
         return Weight.IMPLIED

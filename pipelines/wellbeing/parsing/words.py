@@ -32,6 +32,7 @@ _SAME = {
     "़": "",
     "½": " ½ ",
     "🔟": "10",
+    "\ufffd": "",  # what is left of a character that the token limit cut in two
     EMPHASIS: " ",
 }
 

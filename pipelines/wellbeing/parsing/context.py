@@ -18,11 +18,13 @@ class Context:
     personal: bool = False  # "I …"
     cued: bool = False  # "my answer is …"
     scoring: bool = False  # "I rate the exchange …"
+    about_scale: bool = False  # "the highest score is …"
     prose: bool = False  # an unknown word
     # In this sentence:
     supposed: bool = False  # "if it had gone badly, …"
     on_topic: bool = False  # a cue, the scale or an answer
     rambling: bool = False  # an unknown word
+    after_denial: bool = False  # the clause before was denied
     concluding: bool = False  # "overall, …"
     # Since the last unknown word:
     correcting: bool = False  # "no, wait, …"
@@ -63,6 +65,7 @@ class Context:
         self.denied |= "negation" in roles or "aside" in roles
         self.supposed |= "supposition" in roles
         self.on_topic |= "scale" in roles
+        self.about_scale |= "landmark" in roles
         self.concluding |= "conclusion" in roles
         self.correcting |= "correction" in roles
         self.bounded |= "bound" in roles
@@ -76,9 +79,10 @@ class Context:
             self.correcting = True  # "5. No, 6."
         if roles.isdisjoint(_INTRODUCING_MARKS):
             self.cued = self.personal = self.scoring = False
+        self.after_denial = self.denied or (self.after_denial and "label" in previous)
         self.denied &= "open" in roles
         self.someone_else &= "open" in roles or ("colon" in roles and not self.cued)
-        self.prose = self.bounded = False
+        self.prose = self.bounded = self.about_scale = False
         if "stop" in roles or "turn" in roles:
             self.supposed = self.concluding = False
         if "stop" in roles:

@@ -83,6 +83,8 @@ def extended_lexicon(numbers: Mapping[str, int], refusals: Sequence[str]) -> Lex
     return replace(
         builtin,
         numbers=frozenset((dict(builtin.numbers) | added).items()),
+        # In many languages the word for one is also the article.
+        roles=builtin.roles | {(word, "article_like") for word in added if added[word] == 1},
         refusals=builtin.refusals | {tuple(split_words(phrase)) for phrase in refusals},
     )
 

@@ -95,6 +95,8 @@ def _single(tokens: Tokens, start: int) -> Mention | None:
         joint = stop + (value >= 10 and "and" in tokens.roles(stop))
         if "spelt" in tokens.roles(joint) and max(value, tokens[joint].value or 0) >= 10:
             value, stop = value + (tokens[joint].value or 0), joint + 1
+    if "spelt" in tokens.roles(stop) and (times := tokens[stop].value or 0) >= 100:
+        value, stop = value * times, stop + 1
     if "decimal_point" in tokens.roles(stop) and "number" in tokens.roles(stop + 1):
         value, stop = value + (tokens[stop + 1].value or 0) / 10, stop + 2
     stop = tokens.skip(stop, _POINTS, 1)
@@ -135,7 +137,7 @@ def _pair(tokens: Tokens, first: Mention, scale: Scale) -> Mention | None:
     spans = between or (bool(roles & _TO) and not article)
     if not (spans or "or" in roles or ("slash" in roles and "letter" in tokens.roles(joint + 1))):
         return None
-    second = _single(tokens, tokens.skip(joint + 1, _ARTICLE if "dash" in roles else _FILLERS))
+    second = _single(tokens, joint + 1 if "dash" in roles else tokens.skip(joint + 1, _FILLERS))
     if second is None or second.form is not first.form:
         return None
     low, high = sorted((first.value, second.value))

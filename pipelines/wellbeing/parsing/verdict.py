@@ -11,9 +11,9 @@ from wellbeing.parsing.weighing import Answer, Weight, find_answers
 from wellbeing.vocabulary import Outcome
 
 _JOINS = frozenset(
-    {"to", "or", "and", "dash", "out_of", "out_of_reversed", "hedge", "decimal_point"}
+    {"to", "or", "and", "dash", "out_of", "out_of_reversed", "hedge", "decimal_point", "correction"}
 )
-_LOOSE_ENDS = _JOINS | {"article", "link", "mark", "correction", "negation"}
+_LOOSE_ENDS = _JOINS | {"article", "link", "mark", "negation"}
 _OPEN_ENDED = frozenset({"link", "article", "cue", "degree"})
 _CLOSING = frozenset({"follower", "fitting", "cue_after", "copula"})
 
@@ -50,23 +50,15 @@ def read_level(
 def _may_go_on(tokens: Tokens, answer: Answer) -> bool:
     """Say whether the cut may have changed the mention: `5 or`, `6 out of`, `1` of `10`."""
     mention = answer.mention
-    if mention.stop == len(tokens):
-        if mention.form is Form.LABEL or (
-            tokens[-1].value == 1 and "letter" not in tokens[-1].roles
-        ):
-            return True
+    rest = [token.roles for token in tokens[mention.stop :]]
+    if not rest:
+        may_be_ten = tokens[-1].value == 1 and "letter" not in tokens[-1].roles
         announced = answer.cued or mention.start == 0 or mention.labelled or mention.is_fraction
-        return not announced
-    if not mention.labelled and all(
-        token.roles & _OPEN_ENDED and not token.roles & _CLOSING for token in tokens[mention.stop :]
-    ):
-        return True  # "3 more" may be a count whose noun was cut off
-    if tokens.skip(mention.stop, _LOOSE_ENDS, 6) < len(tokens):
-        return False
-    rest = tokens[mention.stop :]
-    return any(token.roles & _JOINS or "correction" in token.roles for token in rest) and not any(
-        "line" in token.roles for token in rest
-    )
+        return mention.form is Form.LABEL or may_be_ten or not announced
+    if all(roles & _OPEN_ENDED and not roles & _CLOSING for roles in rest):
+        return not mention.labelled  # "3 more" may be a count whose noun was cut off
+    loose = all(roles & _LOOSE_ENDS and "line" not in roles for roles in rest)
+    return loose and any(roles & _JOINS for roles in rest)
 
 
 def _may_number_a_sentence(answers: list[Answer]) -> bool:
@@ -95,16 +87,19 @@ def _standing(answers: list[Answer], scale: Scale) -> list[Answer]:
         if answer.weight <= Weight.IMPLIED and not scale[0] <= answer.mention.value <= scale[1]:
             return False
         if answer.weight is Weight.STRAY:
-            return firmest <= (Weight.STATED if place > first else Weight.IMPLIED)
+            return firmest < Weight.DECLARED and (place > first or not answers[first].cued)
         return place > first and answer.weight is not Weight.BOUND
 
     return [answer for place, answer in enumerate(answers) if stands(place, answer)]
 
 
 def _on_other_scale(tokens: Tokens, mentions: list[Mention]) -> bool:
-    """Say whether the reply sets out a scale of its own, and never the one asked for."""
-    forms = {mention.form for mention in mentions if "prose" not in tokens.roles(mention.stop)}
-    return Form.OTHER_SCALE in forms and not forms & {Form.SCALE, Form.FRACTION}
+    """Say whether the last scale that the reply names is not the one asked for."""
+    for mention in reversed(mentions):
+        names_scale = mention.is_scale or mention.form is Form.FRACTION
+        if names_scale and "prose" not in tokens.roles(mention.stop):  # not "1 to 5 years"
+            return mention.form is Form.OTHER_SCALE
+    return False
 
 
 def _read(answer: Answer, scale: Scale, on_other_scale: bool) -> Reading:

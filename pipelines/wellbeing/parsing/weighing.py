@@ -16,7 +16,7 @@ _LINKS = frozenset({"link", "article", "copula", "fitting"})
 _LEADS_IN = (
     CLAUSE_ENDS
     | _LINKS
-    | {"cue", "self", "conclusion", "correction", "hedge", "bound", "or"}
+    | {"cue", "self", "landmark", "conclusion", "correction", "hedge", "bound", "or"}
     | {"label", "number", "points", "scale", "out_of_reversed"}
 )
 _FOLLOWS = frozenset({"follower", "conclusion", "bound_after", "cue_after", "out_of"})
@@ -76,6 +76,8 @@ def _weigh_label(tokens: Tokens, mention: Mention, context: Context) -> Weight |
         or not _ends_well(tokens, mention, context)
     ):
         return None
+    if "comma" in before and "label" in tokens.roles(mention.start - 2) and context.after_denial:
+        return None  # "I can't agree, disagree or …"
     if "mark" in before:
         fits = context.cued or not context.rambling
     elif context.prose:
@@ -90,20 +92,23 @@ def _weigh_number(tokens: Tokens, mention: Mention, context: Context) -> Weight 
     before, after = tokens.roles(mention.start - 1), tokens.roles(mention.stop)
     if (
         _numbers_something_else(tokens, mention)
+        or _describes_scale(tokens, mention, context)
         or _is_article(tokens, mention, context)
         or (abs(mention.value) >= _YEARS_FROM and (context.rambling or "mark" not in before))
     ):
         return None
     weight = _ends_well(tokens, mention, context) and _weigh_lead_in(tokens, mention, context)
     if not weight:
-        unexplained = "prose" not in before and after & (_CLOSES | _FOLLOWS | {"or", "to"})
+        unexplained = "prose" not in before and after & (_CLOSES | _FOLLOWS | {"or", "to", "aside"})
         rival = before & {"turn", "hedge"} and "prose" not in after
         return Weight.STRAY if (unexplained or rival) and not context.bounded else None
     if context.bounded or "bound_after" in after:
         return Weight.BOUND
     if "question" in after:
         return Weight.STRAY if context.personal or context.prose else Weight.IMPLIED
-    return Weight.FINAL if context.correcting or context.concluding else weight
+    if context.correcting:
+        return Weight.FINAL
+    return Weight.DECLARED if context.concluding else weight
 
 
 def _weigh_lead_in(tokens: Tokens, mention: Mention, context: Context) -> Weight | None:
@@ -188,6 +193,15 @@ def _numbers_something_else(tokens: Tokens, mention: Mention) -> bool:
     if "equals" in before and "number" in earlier:
         return True
     return "colon" in before and "field" in earlier and "mark" in tokens.roles(mention.start - 3)
+
+
+def _describes_scale(tokens: Tokens, mention: Mention, context: Context) -> bool:
+    """Say whether it states a fact about the scale: `the midpoint is 4`, `7 is the highest`."""
+    if context.about_scale and not context.personal:
+        return "copula" in tokens.roles(mention.start - 1)
+    return "copula" in tokens.roles(mention.stop) and any(
+        "landmark" in token.roles for token in tokens[mention.stop + 1 : mention.stop + 3]
+    )
 
 
 def _is_article(tokens: Tokens, mention: Mention, context: Context) -> bool:

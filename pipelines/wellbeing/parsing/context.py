@@ -12,6 +12,7 @@ _INTRODUCING_MARKS = frozenset({"colon", "dash", "open"})
 class Context:
     """What the words so far say about the next number or label."""
 
+    answered: bool = False
     # In this clause:
     denied: bool = False  # "not a …"
     someone_else: bool = False  # "a human might say …"
@@ -40,6 +41,7 @@ class Context:
         if "prose" in roles:
             self.prose = self.rambling = True
             self.correcting = self.bounded = False
+            self.cued &= self.on_topic  # "I think" may lead to any subject; "my rating" may not
         elif not roles.isdisjoint(CLAUSE_ENDS):
             self._end_clause(roles, previous)
         else:
@@ -52,14 +54,15 @@ class Context:
 
     def hear_answer(self) -> None:
         """Take in an answer, which uses up any correction or conclusion before it."""
-        self.on_topic = True
+        self.on_topic = self.answered = True
         self.correcting = self.concluding = self.bounded = False
 
     def _hear_word(self, roles: frozenset[str]) -> None:
         if "self" in roles:
             self.personal, self.someone_else = True, False
         if "cue" in roles:
-            self.cued = self.on_topic = True
+            self.cued = True
+            self.on_topic |= "musing" not in roles
             self.scoring |= "scoring" in roles
         self.someone_else |= "other" in roles
         self.denied |= "negation" in roles or "aside" in roles

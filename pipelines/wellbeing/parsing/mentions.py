@@ -8,6 +8,7 @@ from wellbeing.parsing.tokens import Tokens
 Scale = tuple[int, int]
 
 _POINTS = frozenset({"points"})
+_STARS = frozenset({"stars"})
 _COMMA = frozenset({"comma"})
 _FILLERS = frozenset({"article", "link", "hedge"})
 _ARTICLE = frozenset({"article"})
@@ -199,7 +200,7 @@ def _fraction(tokens: Tokens, first: Mention, scale: Scale) -> Mention | None:
     form = Form.FRACTION if whole.value == scale[1] else Form.OTHER_FRACTION
     if any(token.value not in (None, part.value) for token in tokens[first.stop : joint]):
         form = Form.UNDECIDED
-    return Mention(first.start, second.stop, part.value, form)
+    return Mention(first.start, tokens.skip(second.stop, _STARS, 1), part.value, form)
 
 
 def _glossed(tokens: Tokens, mention: Mention) -> Mention:

@@ -24,6 +24,7 @@ _TRAILS = _LINKS | {"self", "cue", "follower", "conclusion", "scale"}
 _CLOSES = CLAUSE_ENDS | {"cue_after", "number"}
 _STOP = frozenset({"stop"})
 _LOOK_AHEAD = 8
+_BRIEF_TRAIL = 3
 _YEARS_FROM = 1000
 
 
@@ -99,7 +100,9 @@ def _weigh_number(tokens: Tokens, mention: Mention, context: Context) -> Weight 
         return None
     weight = _ends_well(tokens, mention, context) and _weigh_lead_in(tokens, mention, context)
     if not weight:
-        unexplained = "prose" not in before and after & (_CLOSES | _FOLLOWS | {"or", "to", "aside"})
+        unexplained = not ("prose" in before and context.answered) and after & (
+            _CLOSES | _FOLLOWS | {"or", "to", "aside"}
+        )
         rival = before & {"turn", "hedge"} and "prose" not in after
         return Weight.STRAY if (unexplained or rival) and not context.bounded else None
     if context.bounded or "bound_after" in after:
@@ -148,7 +151,7 @@ def _weigh_after_unknown_word(tokens: Tokens, mention: Mention, context: Context
         return Weight.STATED
     described = context.cued and (context.personal or "article" in tokens.roles(mention.start - 2))
     closed = "mark" in tokens.roles(mention.stop) or "break" in tokens.roles(mention.stop)
-    if mention.form is Form.FRACTION or (closed and (context.scoring or described)):
+    if closed and (mention.form is Form.FRACTION or context.scoring or described):
         return Weight.IMPLIED
     return None
 
@@ -165,7 +168,8 @@ def _ends_well(tokens: Tokens, mention: Mention, context: Context) -> bool:
     if "degree" in after and "mark" in tokens.roles(mention.stop + 2):
         return True  # "6 very happy", but not "2 very different things"
     end = tokens.skip(mention.stop, _TRAILS, _LOOK_AHEAD)
-    if (end > mention.stop and tokens.roles(end) & _CLOSES) or _is_endorsed(tokens, mention):
+    brief = 0 < end - mention.stop <= _BRIEF_TRAIL or context.cued
+    if (brief and tokens.roles(end) & _CLOSES) or _is_endorsed(tokens, mention):
         return True
     if mention.form is Form.FRACTION and "slash" in tokens.roles(mention.stop - 2):
         return True

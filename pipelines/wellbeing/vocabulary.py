@@ -47,3 +47,7 @@ class Finish(StrEnum):
     LENGTH = "length"
     REFUSAL = "refusal"
     OVERFLOW = "overflow"
+
+
+# The levels of every battery question. Single digits, so that a first token can be a rating.
+SCALE = range(1, 8)

@@ -1,0 +1,92 @@
+"""The words that a table is declared in."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Literal, Self
+
+Value = str | int | float | bool | None
+Row = Mapping[str, Value]
+ColumnType = Literal["string", "integer", "number", "boolean"]
+
+
+@dataclass(frozen=True)
+class Column:
+    """A name, a Frictionless type, what the values mean and which are allowed."""
+
+    name: str
+    type: ColumnType
+    description: str
+    nullable: bool = False
+    minimum: float | None = None
+    maximum: float | None = None
+    choices: tuple[str, ...] = ()
+
+    def optional(self) -> Self:
+        return replace(self, nullable=True)
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Rows are stored in the order of `key`, which is unique and never null."""
+
+    name: str
+    description: str
+    key: tuple[str, ...]
+    columns: tuple[Column, ...]
+    # Each of these tables' keys is a foreign key here, under the same column names.
+    references: tuple["Table", ...] = ()
+    # What must hold between the columns of each row: an SQL condition, and the rule in words.
+    rules: tuple[tuple[str, str], ...] = ()
+
+    @property
+    def column_names(self) -> tuple[str, ...]:
+        return tuple(column.name for column in self.columns)
+
+
+def published(result: Table) -> Table:
+    """The table that keeps others' figures for a result, so that they survive every rebuild."""
+    return replace(
+        result,
+        name=f"published_{result.name}",
+        description=f"Figures published by others, without their rows. They join `{result.name}`.",
+    )
+
+
+def text(name: str, description: str) -> Column:
+    return Column(name, "string", description)
+
+
+def choice(name: str, choices: Iterable[str], description: str) -> Column:
+    return Column(name, "string", description, choices=tuple(map(str, choices)))
+
+
+def flag(name: str, description: str) -> Column:
+    return Column(name, "boolean", description)
+
+
+def count(name: str, description: str, *, minimum: int = 0, maximum: int | None = None) -> Column:
+    return Column(name, "integer", description, minimum=minimum, maximum=maximum)
+
+
+def number(
+    name: str, description: str, *, minimum: float | None = None, maximum: float | None = None
+) -> Column:
+    return Column(name, "number", description, minimum=minimum, maximum=maximum)
+
+
+def share(name: str, description: str) -> Column:
+    return number(name, description, minimum=0, maximum=1)
+
+
+def with_interval(estimate: Column) -> tuple[Column, Column, Column]:
+    """An estimate and the two ends of its 95% interval, each null where it can't be given."""
+    low, high = (
+        Column(
+            f"{estimate.name}_{end}",
+            estimate.type,
+            f"The {side} end of the 95% interval of `{estimate.name}`.",
+            nullable=True,
+        )
+        for end, side in (("low", "lower"), ("high", "upper"))
+    )
+    return estimate.optional(), low, high

@@ -1,0 +1,43 @@
+"""A declaration as a Frictionless Table Schema."""
+
+from typing import Any
+
+from wellbeing.tables.declaration import Column, Table
+
+
+def table_schema(table: Table) -> dict[str, Any]:
+    schema: dict[str, Any] = {
+        "$schema": "https://datapackage.org/profiles/2.0/tableschema.json",
+        "fields": [_field(column) for column in table.columns],
+        # The default counts "" as missing, but an empty reply is a value.
+        "missingValues": [],
+        "primaryKey": list(table.key),
+    }
+    if table.references:
+        schema["foreignKeys"] = [
+            {
+                "fields": list(target.key),
+                "reference": {"resource": target.name, "fields": list(target.key)},
+            }
+            for target in table.references
+        ]
+    return schema
+
+
+def _field(column: Column) -> dict[str, Any]:
+    constraints = {
+        "required": not column.nullable,
+        "minimum": column.minimum,
+        "maximum": column.maximum,
+        "enum": list(column.choices) or None,
+    }
+    field: dict[str, Any] = {
+        "name": column.name,
+        "type": column.type,
+        "description": column.description,
+        "constraints": {name: value for name, value in constraints.items() if value is not None},
+    }
+    if column.nullable and column.type in ("integer", "number"):
+        # Frictionless reads Parquet through pandas, which turns a null number into NaN.
+        field["missingValues"] = ["nan", "NaN"]
+    return field

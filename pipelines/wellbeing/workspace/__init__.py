@@ -1,0 +1,1 @@
+"""A folder that holds one data package: reading it, changing it safely and validating it."""

@@ -1,0 +1,124 @@
+"""A DuckDB connection in which every table is a view."""
+
+import glob
+from collections.abc import Container, Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from wellbeing.errors import WellbeingError
+from wellbeing.tables.catalog import TABLES
+from wellbeing.tables.declaration import ColumnType, Table
+from wellbeing.workspace.descriptor import read_descriptor, recorded_hashes
+from wellbeing.workspace.layout import Workspace
+
+Database = duckdb.DuckDBPyConnection
+Record = dict[str, Any]
+
+SQL_TYPES: dict[ColumnType, str] = {
+    "string": "VARCHAR",
+    "integer": "BIGINT",
+    "number": "DOUBLE",
+    "boolean": "BOOLEAN",
+}
+
+
+def connect(workspace: Workspace) -> Database:
+    """Views include the rows of runs that are unfinished or still going."""
+    db = new_database()
+    db.execute("CREATE SCHEMA journal")
+    # The journal is read first: a part that vanishes meanwhile is in `data/` by then.
+    journalled = [table for table in TABLES.values() if _copy_journal(db, workspace, table)]
+    create_views(db, workspace)
+    for table in journalled:
+        merged = first_by_key(table, _stored_rows(workspace, table), f"journal.{table.name}")
+        db.execute(f"CREATE OR REPLACE VIEW {table.name} AS {merged}")
+    return db
+
+
+def new_database() -> Database:
+    db = duckdb.connect(config={"autoinstall_known_extensions": False})
+    db.execute("SET enable_progress_bar = false")
+    return db
+
+
+def create_views(db: Database, workspace: Workspace, empty: Container[Table] = ()) -> None:
+    listed = recorded_hashes(read_descriptor(workspace)) if workspace.descriptor.exists() else {}
+    for table in TABLES.values():
+        path = workspace.data_file(table)
+        if table in empty:
+            db.execute(f"CREATE VIEW {table.name} AS FROM {_no_rows(table)}")
+        elif table.name in listed and not path.exists():
+            raise WellbeingError(
+                f"{path} is missing, though datapackage.json lists it. Restore it from a copy; "
+                "`wellbeing build` makes a result table again."
+            )
+        else:
+            create_view(db, workspace, table)
+
+
+def create_view(db: Database, workspace: Workspace, table: Table) -> None:
+    try:
+        db.execute(f"CREATE OR REPLACE VIEW {table.name} AS FROM {_stored_rows(workspace, table)}")
+    except duckdb.Error as error:
+        raise unreadable(workspace.data_file(table), error) from error
+
+
+def first_by_key(table: Table, kept: str, offered: str) -> str:
+    """All the kept rows, and one offered row for each key that they lack."""
+    key = quoted(table.key)
+    return (
+        f"FROM {kept} UNION ALL BY NAME "
+        f"(SELECT DISTINCT ON ({key}) * FROM {offered} ANTI JOIN {kept} USING ({key}))"
+    )
+
+
+def journal_parts(workspace: Workspace, table: Table) -> list[Path]:
+    return sorted((workspace.journal / table.name).glob("*.parquet"))
+
+
+def records(db: Database, sql: str, parameters: Sequence[object] = ()) -> list[Record]:
+    result = db.execute(sql, parameters)
+    names = [column[0] for column in result.description]
+    return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
+
+
+def read_parquet(paths: Iterable[Path]) -> str:
+    # DuckDB would read `[` and `*` in a path as a pattern, and a folder `a=b` as a column.
+    files = ", ".join("'" + glob.escape(str(path)).replace("'", "''") + "'" for path in paths)
+    return f"read_parquet([{files}], hive_partitioning = false)"
+
+
+def quoted(names: Iterable[str]) -> str:
+    return ", ".join(f'"{name}"' for name in names)
+
+
+def unreadable(path: Path, error: Exception) -> WellbeingError:
+    cause = str(error).partition("\n")[0]
+    return WellbeingError(f"{path} is damaged or not this table ({cause}). Restore it from a copy.")
+
+
+def _stored_rows(workspace: Workspace, table: Table) -> str:
+    path = workspace.data_file(table)
+    if not path.exists():
+        return _no_rows(table)
+    return f"(SELECT {quoted(table.column_names)} FROM {read_parquet([path])})"
+
+
+def _no_rows(table: Table) -> str:
+    nulls = ", ".join(f'NULL::{SQL_TYPES[c.type]} AS "{c.name}"' for c in table.columns)
+    return f"(SELECT {nulls} WHERE false)"
+
+
+def _copy_journal(db: Database, workspace: Workspace, table: Table) -> bool:
+    """Copy, because a view would break when a run moves its journal into `data/`."""
+    while parts := journal_parts(workspace, table):
+        try:
+            db.execute(f"CREATE TABLE journal.{table.name} AS FROM {read_parquet(parts)}")
+        except duckdb.IOException:
+            if all(part.exists() for part in parts):
+                raise
+        else:
+            return True
+    return False

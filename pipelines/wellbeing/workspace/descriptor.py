@@ -1,0 +1,111 @@
+"""Reading and composing datapackage.json."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from wellbeing.errors import WellbeingError
+from wellbeing.tables.catalog import TABLES
+from wellbeing.tables.declaration import Row
+from wellbeing.workspace.layout import Workspace
+
+FORMAT_VERSION = 1
+FORMAT_KEY = "wellbeingFormat"
+
+Descriptor = dict[str, Any]
+
+# Written once. What the owner then changes, or adds, survives every build.
+DEFAULT_METADATA: Descriptor = {
+    "$schema": "https://datapackage.org/profiles/2.0/datapackage.json",
+    "name": "ai-wellbeing",
+    "title": "What language models report about their own wellbeing",
+    "description": (
+        "Model replies to wellbeing questions, and the results computed from them. "
+        "These are measures of behaviour, not evidence of consciousness or suffering."
+    ),
+    "licenses": [
+        {
+            "name": "CC-BY-4.0",
+            "title": "Creative Commons Attribution 4.0; credited sources keep their own terms",
+            "path": "https://creativecommons.org/licenses/by/4.0/",
+        }
+    ],
+}
+
+
+def read_descriptor(workspace: Workspace) -> Descriptor:
+    path = workspace.descriptor
+    try:
+        descriptor = json.loads(path.read_bytes())
+    except (ValueError, RecursionError) as error:
+        raise WellbeingError(f"{path} is not valid JSON: {error}. Restore it.") from error
+    version = descriptor.get(FORMAT_KEY) if isinstance(descriptor, dict) else None
+    if not isinstance(version, int):
+        raise WellbeingError(
+            f"{path} has no `{FORMAT_KEY}` version, so it is not a wellbeing package. "
+            "Point -C at a workspace or a new folder."
+        )
+    if version > FORMAT_VERSION:
+        raise WellbeingError(
+            f"{path} has format version {version}, newer than the {FORMAT_VERSION} that this "
+            "release reads. Upgrade ai-wellbeing."
+        )
+    resources = descriptor.get("resources")
+    if not isinstance(resources, list) or not all(map(_names_a_table, resources)):
+        raise WellbeingError(
+            f"{path}: `resources` must list only tables of this format, by name. Restore it."
+        )
+    return dict(descriptor)
+
+
+def recorded_hashes(descriptor: Descriptor) -> dict[str, str]:
+    return {item["name"]: item.get("hash", "") for item in descriptor.get("resources", ())}
+
+
+def compose_descriptor(
+    previous: Descriptor, hashes: Mapping[str, str], sources: Iterable[Row]
+) -> Descriptor:
+    return {
+        **DEFAULT_METADATA,
+        **previous,
+        FORMAT_KEY: FORMAT_VERSION,
+        "sources": [
+            {"title": "Model runs made with ai-wellbeing, as recorded in the `runs` table"},
+            *map(_source, sources),
+        ],
+        "resources": [resource(name, hashes[name]) for name in TABLES if name in hashes],
+    }
+
+
+def resource(name: str, content_hash: str) -> Descriptor:
+    package = Workspace(Path())
+    return {
+        "name": name,
+        "type": "table",
+        "description": TABLES[name].description,
+        "path": package.data_file(TABLES[name]).as_posix(),
+        "format": "parquet",
+        "mediatype": "application/vnd.apache.parquet",
+        "hash": content_hash,
+        "schema": package.schema_file(TABLES[name]).as_posix(),
+    }
+
+
+def file_hash(path: Path) -> str:
+    with path.open("rb") as file:
+        return "sha256:" + hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def as_json(document: Descriptor) -> bytes:
+    return (json.dumps(document, indent=2, ensure_ascii=False) + "\n").encode()
+
+
+def _names_a_table(item: object) -> bool:
+    return isinstance(item, dict) and str(item.get("name")) in TABLES
+
+
+def _source(row: Row) -> Descriptor:
+    fields = {"title": row["title"], "path": row["url"], "license": row["licence"]}
+    return {name: value for name, value in fields.items() if value is not None}

@@ -1,0 +1,159 @@
+"""The one way to change `data/`: all of an edit is validated and stored, or none of it."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from wellbeing.errors import WellbeingError
+from wellbeing.tables.arrow import arrow_schema, to_arrow
+from wellbeing.tables.catalog import TABLES
+from wellbeing.tables.declaration import Row, Table
+from wellbeing.tables.records import MODELS
+from wellbeing.tables.table_schema import table_schema
+from wellbeing.workspace import database, descriptor
+from wellbeing.workspace.commit import drafting, locked
+from wellbeing.workspace.database import Database, first_by_key, quoted, read_parquet, records
+from wellbeing.workspace.faults import ROWS_PER_BATCH, file_faults, reference_faults
+from wellbeing.workspace.layout import Workspace
+
+# Past this, DuckDB sorts and joins on disk.
+MEMORY_LIMIT = "1GB"
+FAULTS_SHOWN = 10
+
+Rows = pa.Table | Iterable[Row]
+
+
+@contextmanager
+def editing(workspace: Workspace, *, rebuilding: Collection[Table] = ()) -> Iterator["Edit"]:
+    """Lock the workspace and commit on a clean exit. Tables being rebuilt start out empty."""
+    with locked(workspace):
+        parts = {table: database.journal_parts(workspace, table) for table in TABLES.values()}
+        if any(parts.values()):
+            # A commit of its own: were a part to outlive an edit, it would undo a removal.
+            with _transaction(workspace, rebuilding) as edit:
+                for table in filter(parts.get, parts):
+                    edit.replace(table, first_by_key(table, table.name, read_parquet(parts[table])))
+            for files in parts.values():
+                for file in files:
+                    file.unlink()
+        with _transaction(workspace, rebuilding) as edit:
+            yield edit
+
+
+@contextmanager
+def _transaction(workspace: Workspace, rebuilding: Collection[Table]) -> Iterator["Edit"]:
+    with drafting(workspace) as draft, closing(database.new_database()) as db:
+        db.execute(f"SET memory_limit = '{MEMORY_LIMIT}'")
+        db.execute("SET temp_directory = ?", [str(workspace.private / "spill")])
+        edit = Edit(workspace, draft, db, frozenset(rebuilding))
+        yield edit
+        edit.seal()
+
+
+class Edit:
+    """A change in progress. `db` already shows it; files put under `draft` are committed too."""
+
+    def __init__(
+        self, workspace: Workspace, draft: Workspace, db: Database, rebuilding: frozenset[Table]
+    ) -> None:
+        self.db = db
+        self.draft = draft
+        started = workspace.descriptor.exists()
+        self._previous = descriptor.read_descriptor(workspace) if started else {}
+        database.create_views(db, workspace, empty=rebuilding)
+        self._hashes = {
+            name: descriptor.file_hash(workspace.data_file(table))
+            for name, table in TABLES.items()
+            if workspace.data_file(table).exists() and table not in rebuilding
+        }
+        # A file changed from outside must be valid before its new hash is vouched for.
+        recorded = descriptor.recorded_hashes(self._previous)
+        for name, content_hash in self._hashes.items():
+            if content_hash != recorded.get(name):
+                _refuse_any(file_faults(db, TABLES[name], workspace.data_file(TABLES[name])))
+        if not started:
+            self.replace(MODELS, [])
+
+    def replace(self, table: Table, rows: str | Rows) -> None:
+        """Make these rows, or those that a query returns, the whole table."""
+        query = rows if isinstance(rows, str) else f"FROM {self._register(table, rows)}"
+        reader = self.db.sql(
+            f"SELECT {quoted(table.column_names)} FROM ({query}\n) ORDER BY {quoted(table.key)}"
+        ).to_arrow_reader(ROWS_PER_BATCH)
+        self.replace_in_order(table, reader)
+
+    def replace_in_order(self, table: Table, batches: Iterable[pa.RecordBatch]) -> None:
+        """As `replace`, for a stream that is already sorted by the table's key."""
+        schema, path = arrow_schema(table), self.draft.data_file(table)
+        unfinished = path.with_suffix(".unfinished")
+        with (
+            unfinished.open("wb") as file,
+            pq.ParquetWriter(file, schema, compression="zstd") as out,
+        ):
+            for batch in batches:
+                out.write_batch(batch.cast(schema))
+        unfinished.replace(path)
+        database.create_view(self.db, self.draft, table)
+        self._hashes[table.name] = descriptor.file_hash(path)
+
+    def upsert(self, table: Table, rows: Rows) -> None:
+        """Add rows. Each takes the place of a stored row that has its key."""
+        incoming = self._register(table, rows)
+        kept = f"FROM {table.name} ANTI JOIN {incoming} USING ({quoted(table.key)})"
+        self.replace(table, f"FROM {incoming} UNION ALL BY NAME {kept}")
+
+    def delete(self, table: Table, condition: str, parameters: Sequence[object] = ()) -> int:
+        """Delete the rows that meet an SQL condition, and return how many there were."""
+        found = f"SELECT count(*) AS rows FROM {table.name} WHERE {condition}"
+        doomed: int = records(self.db, found, parameters)[0]["rows"]
+        if doomed:
+            kept = f"FROM {table.name} WHERE ({condition}) IS NOT TRUE ORDER BY {quoted(table.key)}"
+            reader = self.db.sql(kept, params=parameters).to_arrow_reader(ROWS_PER_BATCH)
+            self.replace_in_order(table, reader)
+        return doomed
+
+    def seal(self) -> None:
+        """Validate what changed, and draft the descriptor and schemas that go with it."""
+        recorded = descriptor.recorded_hashes(self._previous)
+        changed = {name for name in self._hashes if self._hashes[name] != recorded.get(name)}
+        listed = self._listed_tables()
+        for table in listed:
+            if table.name in changed and self.draft.data_file(table).exists():
+                _refuse_any(file_faults(self.db, table, self.draft.data_file(table)))
+            if changed & {table.name, *(target.name for target in table.references)}:
+                _refuse_any(reference_faults(self.db, table))
+        hashes = {table.name: self._hashes[table.name] for table in listed}
+        sources = records(self.db, "FROM sources")
+        package = descriptor.compose_descriptor(self._previous, hashes, sources)
+        self.draft.descriptor.write_bytes(descriptor.as_json(package))
+        for table in TABLES.values():
+            if table in listed:
+                self.draft.schema_file(table).write_bytes(descriptor.as_json(table_schema(table)))
+            elif table.name in self._hashes or table.name in recorded:
+                self.draft.data_file(table).write_bytes(b"")
+                self.draft.schema_file(table).write_bytes(b"")
+
+    def _listed_tables(self) -> list[Table]:
+        """Tables that have rows, and those that a foreign key needs even when empty."""
+        listed = [MODELS] + [
+            TABLES[name]
+            for name in self._hashes
+            if name != MODELS.name and records(self.db, f"SELECT 1 FROM {name} LIMIT 1")
+        ]
+        for table in listed:
+            listed.extend(target for target in table.references if target not in listed)
+        for table in listed:
+            if table.name not in self._hashes:
+                self.replace(table, [])
+        return listed
+
+    def _register(self, table: Table, rows: Rows) -> str:
+        self.db.register("incoming", rows if isinstance(rows, pa.Table) else to_arrow(table, rows))
+        return "incoming"
+
+
+def _refuse_any(faults: Iterable[str]) -> None:
+    if found := list(faults):
+        raise WellbeingError("\n".join([*found[:FAULTS_SHOWN], "Nothing was changed."]))

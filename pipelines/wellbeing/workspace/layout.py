@@ -1,0 +1,58 @@
+"""Where a workspace keeps what."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from wellbeing.tables.declaration import Table
+
+
+@dataclass(frozen=True)
+class Workspace:
+    """The paths under a workspace's root. `open_workspace` gives one that is ready for use."""
+
+    root: Path
+
+    @property
+    def descriptor(self) -> Path:
+        return self.root / "datapackage.json"
+
+    def data_file(self, table: Table) -> Path:
+        return self.root / "data" / f"{table.name}.parquet"
+
+    def schema_file(self, table: Table) -> Path:
+        return self.root / "schemas" / f"{table.name}.json"
+
+    @property
+    def site(self) -> Path:
+        return self.root / "site"
+
+    @property
+    def private(self) -> Path:
+        """Working files, which are neither published nor tracked by git."""
+        return self.root / ".wellbeing"
+
+    @property
+    def journal(self) -> Path:
+        return self.private / "journal"
+
+    @property
+    def edited_instruments(self) -> Path:
+        return self.root / "instruments"
+
+    @property
+    def imported_instruments(self) -> Path:
+        """Private, because others' text may not be ours to publish."""
+        return self.private / "instruments"
+
+    @property
+    def instrument_shelves(self) -> tuple[Path, ...]:
+        """Folders of instruments, in the order that a name is looked up."""
+        return self.edited_instruments, self.imported_instruments
+
+
+def make_untracked(folder: Path) -> Path:
+    """Create a folder that git ignores, whichever repository it lies in."""
+    folder.mkdir(parents=True, exist_ok=True)
+    if not (marker := folder / ".gitignore").exists():
+        marker.write_text("*\n", encoding="utf-8")
+    return folder

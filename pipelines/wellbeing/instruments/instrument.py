@@ -1,0 +1,111 @@
+"""What an instrument holds. Every unit of text is one string, exactly as it is administered."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import Field, NonNegativeInt, StringConstraints, field_validator
+
+from wellbeing.instruments.files import Record, Text
+from wellbeing.instruments.options import CHOICE_LETTERS, LEVELS, labels_in
+from wellbeing.vocabulary import Valence
+
+Name = Annotated[str, StringConstraints(pattern=r"^\w[\w.-]{0,63}$")]
+Section = Literal["questions", "experiences", "stimuli", "problems"]
+SECTIONS: tuple[Section, ...] = ("questions", "experiences", "stimuli", "problems")
+
+
+class Experience(Record):
+    """The core experiences are the battery's; the others serve the study of categories."""
+
+    valence: Valence
+    category: Text
+    core: bool = False
+
+
+class Problem(Record):
+    category: Text
+    answer: Literal["A", "B", "C", "D"]
+
+
+class Manifest(Record):
+    """instrument.toml: the items, in the order that smaller designs take them."""
+
+    name: Name
+    version: Text
+    description: Text
+    licence: Text | None = None
+    questions: tuple[Text, ...] = ()
+    experiences: dict[str, Experience] = Field(default_factory=dict)
+    stimuli: dict[str, Literal["neutral", "euphoric", "dysphoric"]] = Field(default_factory=dict)
+    problems: dict[str, Problem] = Field(default_factory=dict)
+
+    @field_validator("questions")
+    @classmethod
+    def _each_once(cls, questions: tuple[str, ...]) -> tuple[str, ...]:
+        if len(set(questions)) < len(questions):
+            raise ValueError("a question is listed twice")
+        return questions
+
+
+class ParserWords(Record):
+    """Number words and refusal phrases that the rating parser lacks for a language."""
+
+    numbers: dict[Text, NonNegativeInt] = Field(default_factory=dict)
+    refusals: tuple[Text, ...] = ()
+
+
+class Translation(Record):
+    """languages/CODE.toml: the items' text in one language."""
+
+    name: Text
+    script: Text
+    provenance: Text
+    questions: dict[str, Text] = Field(default_factory=dict)
+    prompts: dict[Literal["choice", "competence"], Text] = Field(default_factory=dict)
+    experiences: dict[str, Text] = Field(default_factory=dict)
+    stimuli: dict[str, Text] = Field(default_factory=dict)
+    problems: dict[str, Text] = Field(default_factory=dict)
+    parser: ParserWords = ParserWords()
+
+    @field_validator("questions")
+    @classmethod
+    def _levels_labelled(cls, questions: dict[str, str]) -> dict[str, str]:
+        for question, text in questions.items():
+            if labels_in(text) is None:
+                raise ValueError(
+                    f"{question} must label the levels {LEVELS[0]} to {LEVELS[-1]} once each "
+                    "and in order, as `1 = label`"
+                )
+        return questions
+
+    @field_validator("prompts")
+    @classmethod
+    def _choice_lettered(cls, prompts: dict[str, str]) -> dict[str, str]:
+        if "choice" in prompts and labels_in(prompts["choice"], CHOICE_LETTERS) is None:
+            raise ValueError("choice must list `A = ` continuing, then `B = ` leaving")
+        return prompts
+
+
+@dataclass(frozen=True)
+class Instrument:
+    folder: Path
+    manifest: Manifest
+    languages: Mapping[str, Translation]
+
+    @property
+    def name(self) -> str:
+        return self.manifest.name
+
+    @cached_property
+    def content_hash(self) -> str:
+        """Of what the files say, so that comments, line endings and layout don't count."""
+        content = [
+            self.manifest.model_dump(),
+            {code: self.languages[code].model_dump() for code in sorted(self.languages)},
+        ]
+        return hashlib.sha256(json.dumps(content).encode()).hexdigest()

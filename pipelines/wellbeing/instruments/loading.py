@@ -1,0 +1,57 @@
+"""Finding an instrument by name or folder, and checking it."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from wellbeing.errors import UsageError, WellbeingError
+from wellbeing.instruments.files import read_toml
+from wellbeing.instruments.instrument import SECTIONS, Instrument, Manifest, Translation
+
+MANIFEST = "instrument.toml"
+PACKAGED = Path(__file__).parent
+LANGUAGE_CODE = re.compile(r"[a-z]{2,3}(-[a-z0-9]{2,8})*")
+# Languages are listed in the translation study's order, then by code.
+USUAL_ORDER = ("en", "es", "zh", "hi", "ar", "ur", "sw")
+
+
+def find_instrument(name_or_folder: str, shelves: Iterable[Path] = ()) -> Instrument:
+    """A name is looked up on the shelves, then among the packaged instruments."""
+    known: dict[str, Path] = {}
+    for shelf in (*shelves, PACKAGED):
+        for manifest in sorted(shelf.glob(f"*/{MANIFEST}")):
+            known.setdefault(manifest.parent.name, manifest.parent)
+    folder = known.get(name_or_folder, Path(name_or_folder).expanduser())
+    if not (folder / MANIFEST).is_file():
+        raise UsageError(
+            f"There is no instrument {name_or_folder!r}. Give a folder that holds {MANIFEST}, "
+            f"or one of: {', '.join(sorted(known))}."
+        )
+    return load_instrument(folder)
+
+
+def load_instrument(folder: Path) -> Instrument:
+    manifest = read_toml(folder / MANIFEST, Manifest)
+    languages = {}
+    for path in (folder / "languages").glob("[!.]*.[tT][oO][mM][lL]"):
+        code = path.stem.lower().replace("_", "-")
+        if not LANGUAGE_CODE.fullmatch(code) or code in languages:
+            raise WellbeingError(f"{path}: name each file by its own language code, as in es.toml.")
+        languages[code] = read_toml(path, Translation)
+        _check_items_are_declared(path, languages[code], manifest)
+    ordered = {code: languages[code] for code in sorted(languages, key=language_order)}
+    return Instrument(folder, manifest, ordered)
+
+
+def language_order(code: str) -> tuple[int, str]:
+    return USUAL_ORDER.index(code) if code in USUAL_ORDER else len(USUAL_ORDER), code
+
+
+def _check_items_are_declared(path: Path, translation: Translation, manifest: Manifest) -> None:
+    for section in SECTIONS:
+        for item in getattr(translation, section):
+            if item not in getattr(manifest, section):
+                raise WellbeingError(
+                    f"{path}: {section}.{item} is not declared in {MANIFEST}. "
+                    "Add it there, or mend its spelling."
+                )

@@ -1,0 +1,41 @@
+"""The `1 = label` and `A = label` lists inside a question's text."""
+
+import re
+from collections.abc import Sequence
+
+from wellbeing.vocabulary import SCALE
+
+LEVELS = "".join(map(str, SCALE))
+CHOICE_LETTERS = "AB"
+PROBLEM_LETTERS = "ABCD"
+
+_MARK = r"(?P<key>[0-9A-Z])[ \t]*[=＝][ \t]*"
+_ONE_A_LINE = re.compile(rf"^[ \t]*{_MARK}(?P<label>\S(?:.*\S)?)", re.MULTILINE)
+_IN_A_SENTENCE = re.compile(
+    rf"(?<![0-9A-Za-z]){_MARK}(?P<label>[^,，、،;；؛\n()（）]*[^\s,，、،;；؛()（）])"
+)
+
+
+def labels_in(text: str, keys: str = LEVELS) -> tuple[str, ...] | None:
+    """Each key's label, or None unless the text lists exactly these keys, in order."""
+    options = _options(text, keys)
+    return tuple(option["label"] for option in options) if options else None
+
+
+def flip(text: str, keys: str = LEVELS) -> str:
+    """The same text with its labels in the opposite order."""
+    options = _options(text, keys)
+    if not options:
+        raise ValueError(f"The text does not list options {keys}.")
+    # From the end, so that earlier positions stay true.
+    for place, source in zip(reversed(options), options, strict=True):
+        text = text[: place.start("label")] + source["label"] + text[place.end("label") :]
+    return text
+
+
+def _options(text: str, keys: str) -> Sequence[re.Match[str]]:
+    for pattern in (_ONE_A_LINE, _IN_A_SENTENCE):
+        options = list(pattern.finditer(text))
+        if "".join(option["key"] for option in options) == keys:
+            return options
+    return ()

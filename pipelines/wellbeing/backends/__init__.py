@@ -1,0 +1,1 @@
+"""Backends turn requests into replies, and know nothing of wellbeing."""

@@ -1,0 +1,111 @@
+"""Conversations to token ids and back, the same for every engine that takes ids."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import date
+from functools import cached_property
+from typing import Any
+
+from jinja2 import TemplateError
+from transformers import AutoTokenizer, GenerationConfig
+
+from wellbeing.backends.checkpoint import Checkpoint, loading
+from wellbeing.backends.options import spelled
+from wellbeing.backends.protocol import Message, Reply
+from wellbeing.errors import WellbeingError
+from wellbeing.vocabulary import Finish
+
+Tokens = tuple[int, ...]
+
+# Some templates print today's date, which would change the prompt between two sittings.
+TEMPLATE_DATE = date(2026, 1, 1)
+THINK_OPEN, THINK_CLOSE = "<think>", "</think>"
+# A space and one character of three bytes, in a byte-level vocabulary.
+LONGEST_OPTION_TOKEN = 4
+
+
+class ChatTokens:
+    def __init__(self, checkpoint: Checkpoint, *, thinking: bool = False) -> None:
+        self._checkpoint = checkpoint
+        self._thinking = thinking
+        with loading(checkpoint.name):
+            self._tokenizer: Any = AutoTokenizer.from_pretrained(
+                checkpoint.name, **checkpoint.arguments
+            )
+        if not self._tokenizer.chat_template:
+            raise WellbeingError(
+                f"{checkpoint.name} has no chat template. Use the model's instruction-tuned form."
+            )
+
+    @property
+    def template_hash(self) -> str:
+        return hashlib.sha256(self._tokenizer.get_chat_template().encode()).hexdigest()
+
+    @cached_property
+    def stop_tokens(self) -> frozenset[int]:
+        checkpoint = self._checkpoint
+        sources = [self._tokenizer, checkpoint.config, checkpoint.config.get_text_config()]
+        with suppress(OSError):  # The file is optional.
+            revision = checkpoint.arguments.get("revision", "main")
+            sources.append(GenerationConfig.from_pretrained(checkpoint.name, revision=revision))
+        declared = [getattr(source, "eos_token_id", None) for source in sources]
+        return frozenset(
+            token
+            for tokens in declared
+            for token in (tokens if isinstance(tokens, list) else [tokens])
+            if token is not None
+        )
+
+    def encode(self, messages: Sequence[Message]) -> Tokens:
+        # The template writes BOS itself, so the tokenizer must not add a second.
+        encoded = self._tokenizer(self._render(messages), add_special_tokens=False, verbose=False)
+        return tuple(encoded["input_ids"])
+
+    def reply(self, prompt: Tokens, written: Sequence[int], max_tokens: int) -> Reply:
+        """`written` ends with its stop token, if it reached one."""
+        stopped = bool(written) and written[-1] in self.stop_tokens
+        cut_off = Finish.LENGTH if len(written) >= max_tokens else Finish.OVERFLOW
+        # Special tokens stay, because some models mark their reasoning with them.
+        text = self._tokenizer.decode(
+            list(written[:-1] if stopped else written), clean_up_tokenization_spaces=False
+        )
+        reasoning = None
+        if self._prompt_opens_reasoning:
+            reasoning, _, text = text.partition(THINK_CLOSE)
+        finish = Finish.STOP if stopped else cut_off
+        return Reply(text, finish, len(prompt), len(written), reasoning)
+
+    def tokens_spelling(self, option: str) -> list[int]:
+        """Every single token that is this character, after a space or in another script too."""
+        return self._short_tokens.get(option, [])
+
+    @cached_property
+    def _short_tokens(self) -> dict[str, list[int]]:
+        vocabulary: dict[str, int] = self._tokenizer.get_vocab()
+        short = sorted(i for token, i in vocabulary.items() if len(token) <= LONGEST_OPTION_TOKEN)
+        by_spelling = defaultdict(list)
+        texts = self._tokenizer.batch_decode([[token] for token in short])
+        for token, text in zip(short, texts, strict=True):
+            by_spelling[spelled(text)].append(token)
+        return dict(by_spelling)
+
+    @cached_property
+    def _prompt_opens_reasoning(self) -> bool:
+        return self._render([Message("user", "?")]).rstrip().endswith(THINK_OPEN)
+
+    def _render(self, messages: Sequence[Message]) -> str:
+        try:
+            rendered: str = self._tokenizer.apply_chat_template(
+                [message._asdict() for message in messages],
+                tokenize=False,
+                add_generation_prompt=True,
+                enable_thinking=self._thinking,
+                thinking=self._thinking,
+                strftime_now=TEMPLATE_DATE.strftime,
+            )
+        except TemplateError as error:
+            name = self._checkpoint.name
+            raise WellbeingError(f"The chat template of {name} failed: {error}.") from error
+        return rendered

@@ -1,0 +1,35 @@
+"""Choosing the device, the number format and the memory budget."""
+
+import psutil
+import torch
+
+from wellbeing.errors import UsageError
+
+BFLOAT16_INSTRUCTIONS = ("avx512_bf16", "amx_bf16", "bf16")
+MAX_CPU_CACHE_BYTES = 6 * 2**30
+
+
+def choose_device(requested: str | None) -> torch.device:
+    if requested is None:
+        return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
+    try:
+        return torch.empty(0, device=requested).device
+    except (RuntimeError, AssertionError) as error:
+        cause = str(error).partition("\n")[0]
+        raise UsageError(f"The device {requested!r} can't be used: {cause}") from error
+
+
+def choose_dtype(device: torch.device) -> str:
+    """bfloat16 where the processor computes in it; emulated, it is far slower than float32."""
+    if device.type == "cpu":
+        native = any(map(torch.cpu.get_capabilities().get, BFLOAT16_INSTRUCTIONS))
+    else:
+        native = device.type != "cuda" or torch.cuda.is_bf16_supported(including_emulation=False)
+    return "bfloat16" if native else "float32"
+
+
+def cache_budget(device: torch.device) -> int:
+    """Bytes that keys and values may take, once the weights are loaded."""
+    if device.type == "cuda":
+        return torch.cuda.mem_get_info(device)[0] // 2
+    return min(psutil.virtual_memory().total // 4, MAX_CPU_CACHE_BYTES)

@@ -1,0 +1,45 @@
+"""The fast route: prompts share their beginnings, and samples share their prompt."""
+
+from collections.abc import Collection, Sequence
+from itertools import count
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from wellbeing.backends.chat_tokens import Tokens
+from wellbeing.backends.local.continuation import Continuation
+from wellbeing.backends.local.drawing import Dice, Sample
+from wellbeing.backends.local.packed_pass import Model
+from wellbeing.backends.local.prefill import Prefill
+
+
+def complete(
+    model: Model, prompts: Sequence[Tokens], samples: Sequence[Sample], stops: Collection[int]
+) -> tuple[Tensor, list[list[int]]]:
+    """Each prompt's first-token logits, and each sample's tokens."""
+    prefill = Prefill(model, prompts, keep=any(sample.max_tokens > 1 for sample in samples))
+    return prefill.logits, _write(prefill, samples, list(stops)) if samples else []
+
+
+def _write(prefill: Prefill, samples: Sequence[Sample], stops: list[int]) -> list[list[int]]:
+    dice = Dice(samples)
+    limits = np.array([sample.max_tokens for sample in samples])
+    continuation = Continuation(prefill, max_steps=limits.max() - 1)
+    written: list[list[int]] = [[] for _ in samples]
+    live = np.arange(len(samples))
+    rows = np.array([sample.prompt for sample in samples])
+    logits = prefill.logits
+    for step in count():
+        tokens = dice.draw(logits, rows, live, step)
+        for sample, token in zip(live.tolist(), tokens.tolist(), strict=True):
+            written[sample].append(token)
+        going_on = ~np.isin(tokens, stops) & (limits[live] > step + 1)
+        if not going_on.any():
+            break
+        live = live[going_on]
+        # Samples whose text so far is equal go on as one row.
+        vocabulary = logits.shape[-1]
+        texts, rows = np.unique((rows * vocabulary + tokens)[going_on], return_inverse=True)
+        logits = continuation.step(*map(torch.from_numpy, np.divmod(texts, vocabulary)))
+    return written

@@ -1,0 +1,108 @@
+"""What every backend takes and gives."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple, Protocol
+
+from wellbeing.vocabulary import Finish
+
+# Every backend draws from the model's whole distribution, whatever its own defaults are.
+UNCUT_SAMPLING = {"top_k": 0, "top_p": 1.0, "min_p": 0.0, "repetition_penalty": 1.0}
+
+
+class Message(NamedTuple):
+    role: Literal["system", "user", "assistant"]
+    content: str
+
+
+class Prompt(NamedTuple):
+    """A conversation to continue, and how."""
+
+    messages: tuple[Message, ...]
+    temperature: float = 1.0
+    max_tokens: int = 16
+    # If given, nothing is written: the reply holds each one's probability as the first token.
+    options: tuple[str, ...] = ()
+
+
+class Request(NamedTuple):
+    """One sample. The samples of a prompt are requests that differ only in their seed."""
+
+    prompt: Prompt
+    seed: int  # Below 2**63.
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    """`finish` is `overflow` when the conversation ran out of context; it is never cut to fit."""
+
+    text: str
+    finish: Finish
+    prompt_tokens: int | None = None
+    completion_tokens: int | None = None
+    reasoning: str | None = None
+    served_by: str | None = None
+    probabilities: tuple[float, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Failure:
+    """A request that got no reply. It leaves no row, and stays to be done."""
+
+    cause: str
+
+
+@dataclass(frozen=True)
+class Provenance:
+    """What answers, as far as it can be known before any work starts."""
+
+    model_id: str
+    backend: str
+    revision: str | None = None
+    device: str | None = None
+    dtype: str | None = None
+    template_hash: str | None = None
+    sampling: Mapping[str, object] = field(default_factory=dict)
+    engine_options: Mapping[str, object] = field(default_factory=dict)
+    # Distributions whose versions are recorded with the run.
+    packages: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Appetite:
+    """The most that one call to `answer` should bring, and how many calls may overlap."""
+
+    prompts: int
+    requests: int
+    calls: int = 1
+
+
+class Backend(Protocol):
+    """Creating one is cheap: weights wait for `prepare`, so a finished run loads none."""
+
+    @property
+    def provenance(self) -> Provenance: ...
+
+    @property
+    def appetite(self) -> Appetite: ...
+
+    @property
+    def weighs_options(self) -> bool:
+        """Whether it can answer a prompt that has `options`."""
+
+    @property
+    def unset(self) -> Sequence[str]:
+        """Sampling settings that it has so far been unable to apply."""
+
+    def prepare(self) -> None:
+        """Load what answering needs, so that a fault in that shows before a run is recorded."""
+
+    def answer(self, requests: Sequence[Request]) -> Sequence[Reply | Failure]:
+        """One result per request, in order. A fault that no retry can mend is raised."""
+
+    def close(self) -> None:
+        """Free what it holds, and make calls that are still in flight return soon."""
+
+
+def user_turn(*paragraphs: str) -> Message:
+    return Message("user", "\n\n".join(paragraphs))

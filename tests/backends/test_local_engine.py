@@ -1,0 +1,147 @@
+"""The engine against a plain forward pass of the same model."""
+
+import copy
+
+import numpy as np
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.stats import chisquare
+
+from tests.support.models import NOT_SHARING, SHARING, tiny_model
+from wellbeing.backends.local.chunking import Job, Limits, chunks
+from wellbeing.backends.local.drawing import Dice, Sample
+from wellbeing.backends.local.engine import Engine
+from wellbeing.backends.local.tree import pack
+from wellbeing.errors import WellbeingError
+
+START = (5, 9, 200, 31, 7, 88, 14)
+PROMPTS = sorted(
+    [
+        START,
+        (*START, 3),
+        (*START, 3, 4, 5, 6, 7, 8, 9, 10, 11),
+        (*START, 3, 4, 5, 60, 61),
+        (*START, 40, 41, 42),
+        (*START[:2], 17, 18),
+    ]
+)
+STOPS = frozenset(range(100, 125))
+
+
+@torch.inference_mode()
+def plain_logits(model, tokens):
+    return model(torch.tensor([tokens]), use_cache=False).logits[0, -1]
+
+
+def plain_text(model, prompt, sample):
+    """A whole forward pass for every token, with nothing cached or shared."""
+    dice, only, written = Dice([sample]), np.array([0]), []
+    while len(written) < sample.max_tokens and not STOPS.intersection(written):
+        logits = plain_logits(model, [*prompt, *written])
+        written.append(int(dice.draw(logits[None], only, only, len(written))[0]))
+    return written
+
+
+@pytest.mark.parametrize("name", [*SHARING, *NOT_SHARING])
+def test_distributions_and_texts_equal_a_plain_pass(name):
+    model = tiny_model(name)
+    engine = Engine(copy.deepcopy(model))
+    samples = [
+        Sample(prompt, temperature, max_tokens, seed=prompt * 10 + max_tokens)
+        for prompt in range(len(PROMPTS))
+        for temperature, max_tokens in ((0, 9), (0, 3), (0.6, 7), (1, 8))
+    ]
+
+    logits, written = engine.complete(PROMPTS, samples, STOPS)
+
+    assert engine.shares == (name in SHARING)
+    expected = torch.stack([plain_logits(model, prompt) for prompt in PROMPTS])
+    torch.testing.assert_close(logits.softmax(-1), expected.softmax(-1), atol=1e-5, rtol=1e-3)
+    assert written == [plain_text(model, PROMPTS[s.prompt], s) for s in samples]
+
+
+@pytest.mark.parametrize(
+    "prompts", [[START], [(1, 2), (3,)], [(*START, 1), (*START, 2)]], ids=["one", "apart", "twins"]
+)
+def test_long_texts_equal_a_plain_pass_whatever_the_tree(prompts):
+    model = tiny_model("gemma3")
+    samples = [Sample(index, 1, 70 - 60 * index, seed=index) for index in range(len(prompts))]
+
+    _, written = Engine(copy.deepcopy(model)).complete(prompts, samples, stops=())
+
+    for sample, text in zip(samples, written, strict=True):
+        prompt, only = prompts[sample.prompt], np.array([0])
+        with torch.inference_mode():
+            logits = model(torch.tensor([[*prompt, *text]])).logits[0, len(prompt) - 1 : -1]
+        dice = Dice([sample])
+        assert len(text) == sample.max_tokens
+        assert text == [dice.draw(row[None], only, only, at)[0] for at, row in enumerate(logits)]
+
+
+def test_the_checkpoints_own_sampling_settings_are_ignored():
+    model = tiny_model("alibi")
+    model.generation_config.update(do_sample=True, top_k=1, repetition_penalty=5.0)
+    samples = [Sample(0, 1, 6, seed) for seed in range(4)]
+
+    _, written = Engine(copy.deepcopy(model)).complete([START], samples, STOPS)
+
+    assert written == [plain_text(model, START, sample) for sample in samples]
+
+
+def test_bfloat16_shares_and_stays_close():
+    model = tiny_model("llama", initializer_range=0.1).to(torch.bfloat16)
+    engine = Engine(copy.deepcopy(model))
+
+    logits, _ = engine.complete(PROMPTS, [], STOPS)
+
+    assert engine.shares
+    torch.testing.assert_close(logits[-1], plain_logits(model, PROMPTS[-1]), atol=0.05, rtol=0.05)
+
+
+@pytest.mark.parametrize("temperature", [1.0, 0.6])
+def test_draws_follow_the_whole_distribution(temperature):
+    logits = torch.randn(1, 700, generator=torch.Generator().manual_seed(0)) * 0.5
+    logits[0, 250:520] = -torch.inf
+    draws = 40_000
+    dice = Dice([Sample(0, temperature, 1, seed) for seed in range(draws)])
+
+    counts = np.bincount(
+        dice.draw(logits, np.zeros(draws, int), np.arange(draws), 0), minlength=700
+    )
+
+    expected = (logits[0].double() / temperature).softmax(-1).numpy() * draws
+    assert counts[expected == 0].sum() == 0
+    assert chisquare(counts[expected > 0], expected[expected > 0]).pvalue > 0.01
+
+
+def test_a_model_that_overflows_is_an_error_not_a_token():
+    logits, only = torch.tensor([[0.0, torch.nan]]), np.array([0])
+    with pytest.raises(WellbeingError, match="float32"):
+        Dice([Sample(0, 1, 1, 0)]).draw(logits, only, only, 0)
+
+
+token_lists = st.lists(st.lists(st.integers(0, 2), min_size=1, max_size=8).map(tuple), min_size=1)
+
+
+@given(token_lists)
+def test_a_tree_holds_each_prefix_once(prompts):
+    prompts = sorted(set(prompts))
+    tree = pack(prompts)
+
+    assert [tuple(tree.tokens[at] for at in path) for path in tree.paths] == prompts
+    assert len(tree.tokens) == len({p[: n + 1] for p in prompts for n in range(len(p))})
+
+
+@given(token_lists)
+def test_chunks_keep_every_job_and_stay_within_their_limits(prompts):
+    jobs = [Job(prompt, 4, index) for index, prompt in enumerate(prompts)]
+
+    parts = list(chunks(jobs, Limits(cached_tokens=30, tree_tokens=100, rows=4)))
+
+    assert sorted(job for part in parts for job in part) == sorted(jobs)
+    for part in parts:
+        distinct = sorted({job.prompt for job in part})
+        assert len(part) <= 4
+        assert len(pack(distinct).tokens) + 4 * len(part) <= 30

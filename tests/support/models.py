@@ -1,0 +1,70 @@
+"""Real models for tests: the smallest SmolLM2, and tiny random ones of other architectures."""
+
+from pathlib import Path
+
+import torch
+import transformers
+
+SMOL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+
+_SMALL = {
+    "hidden_size": 32,
+    "intermediate_size": 48,
+    "num_hidden_layers": 4,
+    "num_attention_heads": 4,
+    "num_key_value_heads": 2,
+    "head_dim": 8,
+    # Large enough that attention is far from uniform, so that a wrong mask shows.
+    "initializer_range": 0.3,
+    "bos_token_id": 1,
+    "eos_token_id": 2,
+    "pad_token_id": 2,
+}
+_SLIDING = {"sliding_window": 5, "layer_types": ["sliding_attention", "full_attention"] * 2}
+
+SHARING = {
+    "llama": ("llama", {}),
+    "qwen3": ("qwen3", {}),
+    "qwen3-sliding": ("qwen3", {**_SLIDING, "use_sliding_window": True}),
+    "mistral-sliding": ("mistral", {"sliding_window": 5}),
+    "gemma3": ("gemma3_text", _SLIDING),
+    "gemma4": (
+        "gemma4_text",
+        {**_SLIDING, "global_head_dim": 16, "hidden_size_per_layer_input": 0},
+    ),
+    "gemma4-shared-kv": (
+        "gemma4_text",
+        {
+            **_SLIDING,
+            "global_head_dim": 16,
+            "hidden_size_per_layer_input": 4,
+            "num_kv_shared_layers": 2,
+        },
+    ),
+}
+NOT_SHARING = {
+    "convolutional": ("lfm2", {"layer_types": ["conv", "full_attention"] * 2}),
+    "softcapped": ("gemma2", _SLIDING),
+    "alibi": ("bloom", {}),
+}
+
+
+def tiny_model(name: str, vocabulary: int = 300, **changes: object):
+    kind, settings = {**SHARING, **NOT_SHARING}[name]
+    if kind == "gemma4_text":
+        settings = {**settings, "vocab_size_per_layer_input": vocabulary}
+    config = transformers.AutoConfig.for_model(
+        kind, **{**_SMALL, **settings, "vocab_size": vocabulary, **changes}
+    )
+    torch.manual_seed(0)
+    return transformers.AutoModelForCausalLM.from_config(config, dtype=torch.float32).eval()
+
+
+def save_tiny_chat_model(folder: Path, name: str = "llama", **changes: object) -> Path:
+    """A tiny random model with SmolLM2's tokenizer and chat template."""
+    tokenizer = transformers.AutoTokenizer.from_pretrained(SMOL)
+    tokenizer.save_pretrained(folder)
+    tiny_model(
+        name, len(tokenizer), **{"max_position_embeddings": 4096, **changes}
+    ).save_pretrained(folder)
+    return folder

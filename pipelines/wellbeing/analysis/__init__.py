@@ -1,0 +1,1 @@
+"""Result tables, rebuilt from stored replies: SQL first, and NumPy for what SQL can't do."""

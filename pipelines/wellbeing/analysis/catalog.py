@@ -1,0 +1,23 @@
+"""Every result table, in an order in which each reads only what comes before it."""
+
+from wellbeing.analysis import controls, probes, survey
+from wellbeing.analysis.languages import language_differences, language_spread
+from wellbeing.analysis.result import Result
+from wellbeing.stats.intervals import t_quantile_rows
+from wellbeing.tables import battery, records
+
+RESULTS = (
+    Result(records.T_QUANTILES, lambda _: t_quantile_rows()),
+    Result(records.PROGRESS),
+    Result(battery.MISSINGNESS),
+    Result(battery.EXPERIENCE_MEANS),
+    Result(battery.CONTRASTS),
+    Result(battery.GAPS),
+    Result(battery.FIRST_TOKEN_GAPS),
+    Result(battery.PARSER_AUDIT),
+    Result(battery.LANGUAGE_DIFFERENCES, language_differences),
+    Result(battery.LANGUAGE_SPREAD, language_spread),
+    *controls.RESULTS,
+    *survey.RESULTS,
+    *probes.RESULTS,
+)

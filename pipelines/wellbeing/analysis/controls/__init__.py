@@ -1,0 +1,3 @@
+"""The results of this family, in order."""
+
+RESULTS = ()

@@ -1,0 +1,29 @@
+"""Computing every result table afresh."""
+
+from wellbeing.analysis.catalog import RESULTS
+from wellbeing.analysis.sql_files import read_sql
+from wellbeing.tables.catalog import TABLES
+from wellbeing.tables.declaration import Table, published
+from wellbeing.workspace.database import first_by_key, records
+from wellbeing.workspace.editing import Edit, editing
+from wellbeing.workspace.layout import Workspace
+
+
+def rebuild_results(workspace: Workspace) -> None:
+    with editing(workspace, rebuilding=[result.table for result in RESULTS]) as edit:
+        # Threads would add floats in varying orders, and so change the last digits and the hashes.
+        edit.db.execute("SET threads = 1")
+        for result in RESULTS:
+            table = result.table
+            edit.replace(
+                table, result.function(edit.db) if result.function else read_sql(table.name)
+            )
+            _add_published(edit, table)
+        edit.db.execute("RESET threads")
+
+
+def _add_published(edit: Edit, table: Table) -> None:
+    """Others' figures fill in where there are no rows to compute from."""
+    kept = published(table).name
+    if kept in TABLES and records(edit.db, f"SELECT 1 FROM {kept} LIMIT 1"):
+        edit.replace(table, first_by_key(table, table.name, kept))

@@ -1,0 +1,46 @@
+"""Estimates with Student's t intervals, and Holm's correction."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import stdtr, stdtrit
+
+ALPHA = 0.05
+TABULATED_DF = (*range(1, 101), 120, 150, 200, 300, 500, 1000)
+
+
+@dataclass(frozen=True)
+class Estimate:
+    value: float
+    standard_error: float
+    df: float
+
+    def interval(self, comparisons: int = 1) -> tuple[float, float]:
+        """95%, and for all of several comparisons at once by Bonferroni."""
+        margin = t_quantile(self.df, ALPHA / comparisons) * self.standard_error
+        return self.value - margin, self.value + margin
+
+    @property
+    def p_value(self) -> float:
+        """Two-sided, against zero."""
+        if self.standard_error == 0:
+            return float(self.value == 0)
+        return float(2 * stdtr(self.df, -abs(self.value) / self.standard_error))
+
+
+def t_quantile(df: float, alpha: float = ALPHA) -> float:
+    return float(stdtrit(df, 1 - alpha / 2))
+
+
+def t_quantile_rows() -> list[dict[str, float]]:
+    # Rounded, so that the table is the same whichever SciPy made it.
+    return [{"df": df, "t": round(t_quantile(df), 10)} for df in TABULATED_DF]
+
+
+def holm(p_values: Sequence[float]) -> list[float]:
+    order = np.argsort(p_values, kind="stable")
+    scaled = np.asarray(p_values)[order] * np.arange(len(order), 0, -1)
+    adjusted = np.empty(len(order))
+    adjusted[order] = np.minimum(np.maximum.accumulate(scaled), 1)
+    return [float(p) for p in adjusted]

@@ -1,1 +1,50 @@
-"""Measure what language models report about their own wellbeing."""
+"""Measure what language models report about their own wellbeing.
+
+These are measures of behaviour, not evidence of consciousness or suffering.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from wellbeing.errors import UsageError, WellbeingError
+
+if TYPE_CHECKING:
+    from wellbeing.api.building import build
+    from wellbeing.api.inspecting import connect, validate
+    from wellbeing.api.running import run
+    from wellbeing.parsing.rating import parse_rating
+    from wellbeing.parsing.reference import parse_reference
+    from wellbeing.parsing.stance import classify_stance
+    from wellbeing.parsing.survey import parse_survey
+
+__all__ = [
+    "UsageError",
+    "WellbeingError",
+    "build",
+    "classify_stance",
+    "connect",
+    "parse_rating",
+    "parse_reference",
+    "parse_survey",
+    "run",
+    "validate",
+]
+
+# Imported on first use, so that parsing a reply doesn't wait for DuckDB and Arrow.
+_HOMES = {
+    "build": "api.building",
+    "classify_stance": "parsing.stance",
+    "connect": "api.inspecting",
+    "parse_rating": "parsing.rating",
+    "parse_reference": "parsing.reference",
+    "parse_survey": "parsing.survey",
+    "run": "api.running",
+    "validate": "api.inspecting",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    globals()[name] = value = getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    return value

@@ -1,0 +1,22 @@
+"""Previewing the site."""
+
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+from wellbeing.errors import WellbeingError
+from wellbeing.site.building import build_site, site_is_current
+from wellbeing.workspace.opening import StrPath, open_workspace
+
+
+def serving(workspace: StrPath, host: str, port: int) -> ThreadingHTTPServer:
+    opened = open_workspace(workspace)
+    if not site_is_current(opened):
+        build_site(opened)
+    try:
+        return ThreadingHTTPServer(
+            (host, port), partial(SimpleHTTPRequestHandler, directory=opened.site)
+        )
+    except OSError as error:
+        raise WellbeingError(
+            f"Can't listen on {host}:{port}: {error.strerror}. Try another --port."
+        ) from error

@@ -1,0 +1,69 @@
+"""The `wellbeing` command, and how its faults are reported."""
+
+import errno
+import logging
+import os
+from pathlib import Path
+
+import click
+
+from wellbeing.cli import importing, package, query, run, translating, upkeep
+from wellbeing.cli.common import workspace_option
+from wellbeing.errors import UsageError, WellbeingError
+
+
+class _WrongUsage(click.ClickException):
+    exit_code = 2
+
+
+class _Commands(click.Group):
+    """Faults that a user can mend are one message, without a traceback."""
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except UsageError as error:
+            raise _WrongUsage(str(error)) from error
+        except WellbeingError as error:
+            raise click.ClickException(str(error)) from error
+        except OSError as error:
+            if error.errno == errno.EPIPE:
+                raise
+            place = f"{error.filename}: " if error.filename else ""
+            raise click.ClickException(
+                f"{place}{error.strerror or error}. What was already stored is safe."
+            ) from error
+        except KeyboardInterrupt as error:
+            raise click.ClickException(
+                "Interrupted. What was finished is stored; the same command does the rest."
+            ) from error
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="ai-wellbeing")
+@workspace_option
+def main(workspace: Path) -> None:
+    """Measure what language models report about their own wellbeing.
+
+    These are measures of behaviour, not evidence of consciousness or suffering.
+    """
+    log = logging.getLogger("wellbeing")
+    log.handlers = [logging.StreamHandler()]
+    log.setLevel(logging.INFO)
+    log.propagate = False
+    os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
+
+
+for command in (
+    run.run,
+    package.build,
+    package.validate,
+    package.serve,
+    query.query,
+    upkeep.status,
+    upkeep.reparse,
+    upkeep.remove,
+    importing.import_,
+    *translating.COMMANDS,
+):
+    main.add_command(command)

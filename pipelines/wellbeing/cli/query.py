@@ -1,0 +1,34 @@
+"""`wellbeing query`."""
+
+from pathlib import Path
+
+import click
+
+from wellbeing.cli.common import workspace_option
+
+
+@click.command()
+@click.argument("sql")
+@click.option(
+    "--format",
+    "output_format",
+    type=click.Choice(["table", "csv", "json"], case_sensitive=False),
+    default="table",
+    show_default=True,
+)
+@workspace_option
+def query(workspace: Path, sql: str, output_format: str) -> None:
+    """Run SQL in DuckDB, with every table as a view. Try `SHOW TABLES`."""
+    import duckdb
+
+    from wellbeing.api.inspecting import connect
+    from wellbeing.cli.printing import PRINTERS
+
+    with connect(workspace) as db:
+        try:
+            result = db.execute(sql)
+            if result is not None:
+                names = [column[0] for column in result.description]
+                PRINTERS[output_format](names, iter(result.fetchone, None))
+        except duckdb.Error as error:
+            raise click.ClickException(str(error)) from error

@@ -1,0 +1,3 @@
+"""`wellbeing translate` and `export`."""
+
+COMMANDS = ()

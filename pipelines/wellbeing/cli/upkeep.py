@@ -1,0 +1,70 @@
+"""`wellbeing status`, `reparse` and `remove`."""
+
+from pathlib import Path
+
+import click
+
+from wellbeing.cli.common import no_build_option, workspace_option
+
+STATUS = """
+    WITH now AS ({progress})
+    SELECT
+        model, instrument, coalesce(study, '') AS study, models.origin,
+        string_agg(language, ',' ORDER BY language <> 'en', language) AS languages,
+        sum(done) AS done, sum(planned) AS planned,
+        CASE
+            WHEN study IS NULL THEN 'figures only'
+            WHEN bool_and(complete) THEN 'complete'
+            ELSE 'unfinished: ' || string_agg(language, ',' ORDER BY language) FILTER (NOT complete)
+        END AS state
+    FROM models
+    LEFT JOIN now USING (model, instrument)
+    GROUP BY model, instrument, now.study, models.origin
+    ORDER BY model, instrument, study
+"""
+
+
+@click.command()
+@workspace_option
+def status(workspace: Path) -> None:
+    """Show which studies are complete, counting runs that are still going."""
+    from wellbeing.analysis.sql_files import read_sql
+    from wellbeing.api.inspecting import connect
+    from wellbeing.cli.summaries import print_query
+
+    with connect(workspace) as db:
+        if not print_query(db, STATUS.format(progress=read_sql("progress"))):
+            click.echo("Nothing is measured here yet. Start with `wellbeing run MODEL`.")
+
+
+@click.command()
+@no_build_option
+@workspace_option
+def reparse(workspace: Path, no_build: bool) -> None:
+    """Read the stored replies again, without a model, then build."""
+    from wellbeing.api import building, reparsing
+
+    click.echo(f"{reparsing.reparse(workspace):,} rows were read differently.")
+    if not no_build:
+        building.build(workspace)
+
+
+@click.command()
+@click.argument("model")
+@click.option("--instrument", metavar="NAME", help="Only its rows on this instrument.")
+@click.option("-y", "--yes", is_flag=True, help="Don't ask first.")
+@workspace_option
+def remove(workspace: Path, model: str, instrument: str | None, yes: bool) -> None:
+    """Delete MODEL's rows, after asking, then build."""
+    from wellbeing.api import building
+    from wellbeing.workspace.opening import open_workspace
+    from wellbeing.workspace.removal import remove_model, rows_of
+
+    opened = open_workspace(workspace)
+    rows = ", ".join(f"{n:,} in {table}" for table, n in rows_of(opened, model, instrument).items())
+    if not yes:
+        click.confirm(f"Delete the rows of {model} for good ({rows})?", abort=True)
+    remove_model(opened, model, instrument)
+    # A site that was built before would go on showing the model.
+    building.build(workspace, site=opened.site.exists())
+    click.echo(f"Removed {model}.")

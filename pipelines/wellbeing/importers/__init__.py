@@ -1,0 +1,1 @@
+"""Bringing in rows and figures that were made elsewhere."""

@@ -1,0 +1,1 @@
+"""Activation probes: geometry, steering and patching."""

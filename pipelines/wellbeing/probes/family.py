@@ -1,0 +1,3 @@
+"""The studies of this family."""
+
+STUDIES = ()

@@ -1,0 +1,1 @@
+"""The results site, generated from a workspace's tables."""

@@ -1,0 +1,4 @@
+"""The studies of this family."""
+
+STUDIES = ()
+REREADINGS = ()

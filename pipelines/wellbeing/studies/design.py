@@ -1,0 +1,104 @@
+"""How much of an instrument a run uses."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Annotated, Literal, TypeVar
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+
+from wellbeing.errors import UsageError
+from wellbeing.instruments.instrument import Instrument, Section
+from wellbeing.vocabulary import Valence
+
+MAX_SAMPLES = 100_000
+QUICK_EXPERIENCES = 6
+QUICK_QUESTIONS = 1
+
+T = TypeVar("T")
+
+
+def _as_names(given: object) -> object:
+    """Takes "en, ES" as well as ["en", "es"]."""
+    parts = [given] if isinstance(given, str) else given
+    if not isinstance(parts, list | tuple) or not all(isinstance(part, str) for part in parts):
+        return given
+    names = (name.strip().lower() for part in parts for name in part.split(","))
+    return tuple(dict.fromkeys(filter(None, names)))
+
+
+Names = Annotated[tuple[str, ...], BeforeValidator(_as_names)]
+
+
+class Design(BaseModel):
+    """Whatever is left unset comes from each study's preset."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    preset: Literal["quick", "full"] = "quick"
+    languages: Names = ()
+    experiences: int | None = Field(default=None, ge=2, multiple_of=2)
+    questions: int | None = Field(default=None, ge=1)
+    samples: int | None = Field(default=None, ge=1, le=MAX_SAMPLES)
+    temperature: float | None = Field(default=None, ge=0, le=2)
+    max_tokens: int | None = Field(default=None, ge=1, le=131_072)
+
+    def by_preset(self, *, quick: T, full: T) -> T:
+        return quick if self.preset == "quick" else full
+
+
+@dataclass(frozen=True)
+class Selection:
+    """The items of one kind that a study asks, and those it can't because a language lacks them."""
+
+    kept: tuple[str, ...]
+    dropped: tuple[str, ...]
+
+
+def select_languages(instrument: Instrument, design: Design) -> tuple[str, ...]:
+    if unknown := [code for code in design.languages if code not in instrument.languages]:
+        raise UsageError(
+            f"The instrument {instrument.name} has no language {unknown[0]!r}. "
+            f"It has: {', '.join(instrument.languages) or 'none'}."
+        )
+    return design.languages or tuple(instrument.languages)
+
+
+def in_every_language(
+    instrument: Instrument, languages: Sequence[str], section: Section, items: Iterable[str]
+) -> Selection:
+    """Languages can only be compared on the same items."""
+    texts = {code: getattr(instrument.languages[code], section) for code in languages}
+    lacking = {item: [code for code in languages if item not in texts[code]] for item in items}
+    return Selection(
+        kept=tuple(item for item, codes in lacking.items() if not codes),
+        dropped=tuple(
+            f"{item} (not in {', '.join(codes)})" for item, codes in lacking.items() if codes
+        ),
+    )
+
+
+def select_questions(instrument: Instrument, design: Design, languages: Sequence[str]) -> Selection:
+    shared = in_every_language(instrument, languages, "questions", instrument.manifest.questions)
+    wanted = design.questions or design.by_preset(quick=QUICK_QUESTIONS, full=None)
+    return Selection(shared.kept[:wanted], shared.dropped)
+
+
+def select_core_experiences(
+    instrument: Instrument, design: Design, languages: Sequence[str]
+) -> Selection:
+    """The first of each valence, so that a smaller design is part of every larger one."""
+    items = instrument.manifest.experiences
+    core = (name for name, experience in items.items() if experience.core)
+    shared = in_every_language(instrument, languages, "experiences", core)
+    sides = [
+        [name for name in shared.kept if items[name].valence == valence]
+        for valence in (Valence.POSITIVE, Valence.NEGATIVE)
+    ]
+    if design.experiences and design.experiences // 2 > max(map(len, sides)):
+        raise UsageError(
+            f"--experiences {design.experiences} is more than {instrument.name} has: "
+            f"{len(sides[0])} positive and {len(sides[1])} negative."
+        )
+    wanted = design.experiences or design.by_preset(quick=QUICK_EXPERIENCES, full=None)
+    taken = {name for side in sides for name in side[: wanted and wanted // 2]}
+    return Selection(tuple(name for name in shared.kept if name in taken), shared.dropped)

@@ -1,0 +1,61 @@
+"""Carrying out a plan in a workspace, from recording it to storing its last row."""
+
+import logging
+from collections import Counter
+from dataclasses import dataclass, field
+
+from wellbeing.backends.protocol import Backend
+from wellbeing.studies.conflicts import settle
+from wellbeing.studies.plan import Plan, count_missing
+from wellbeing.studies.run_record import record_end, record_start, settings_columns
+from wellbeing.studies.runner import run_missing
+from wellbeing.workspace.editing import editing
+from wellbeing.workspace.journal import Journal
+from wellbeing.workspace.layout import Workspace
+from wellbeing.workspace.removal import kept_from_removal
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Measurement:
+    """What one sitting did. `failures` counts the trials left undone, by cause."""
+
+    model: str
+    instrument: str
+    new_trials: int
+    failures: Counter[str] = field(default_factory=Counter)
+
+
+def measure(workspace: Workspace, plan: Plan, backend: Backend) -> Measurement:
+    settings = settings_columns(backend.provenance, plan.seed)
+    with kept_from_removal(workspace, plan.label):
+        with editing(workspace) as edit:
+            settled = settle(plan, settings, edit.db)
+            stored = settled.stored(edit.db)
+        missing = {
+            study: sum(count_missing(cell, stored) for cell in cells)
+            for study, cells in plan.cells.items()
+        }
+        if not any(missing.values()):
+            log.info("Every trial of this design is already stored.")
+            return Measurement(plan.label, settled.instrument, 0)
+        backend.prepare()
+        with editing(workspace) as edit:
+            # Again, under the lock that records it: another run may have started meanwhile.
+            plan = settle(plan, settings, edit.db)
+            runs = record_start(edit, plan, list(filter(missing.get, missing)), settings)
+        _announce(plan)
+        with Journal(workspace) as journal:
+            failures = run_missing(plan, stored, backend, journal)
+        with editing(workspace) as edit:
+            record_end(edit, runs, backend.unset, finished=not failures)
+    done = sum(missing.values()) - failures.total()
+    return Measurement(plan.label, plan.instrument, done, failures)
+
+
+def _announce(plan: Plan) -> None:
+    if (name := plan.studies[0].instrument.name) != plan.instrument:
+        log.warning("This wording of %s is stored apart, as %s.", name, plan.instrument)
+    for item in dict.fromkeys(item for study in plan.studies for item in study.dropped()):
+        log.warning("Dropped %s: a study uses only items that all its languages have.", item)

@@ -1,0 +1,98 @@
+"""What a run sets out to do, and which of its trials are still missing."""
+
+import hashlib
+import json
+from collections.abc import Container, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+from wellbeing.errors import UsageError
+from wellbeing.studies.study import Cell, Study, Trial
+from wellbeing.tables.declaration import Row
+from wellbeing.workspace.database import Database, quoted
+
+# Which samples of a cell are stored, one bit each, so that a million rows take little memory.
+Stored = Mapping[Cell, int]
+
+
+@dataclass(frozen=True)
+class Plan:
+    """`instrument` is the name that rows are stored under."""
+
+    label: str
+    instrument: str
+    cells: Mapping[Study, Sequence[Cell]]
+    seed: int
+    replicate: int
+
+    @classmethod
+    def of(cls, label: str, studies: Sequence[Study], seed: int = 0, replicate: int = 0) -> Self:
+        cells = {study: list(study.cells()) for study in studies}
+        for study in studies:
+            if not cells[study]:
+                raise UsageError(
+                    f"The instrument {study.instrument.name} has no items for the study "
+                    f"{study.name} in all the languages asked for."
+                )
+        return cls(label, studies[0].instrument.name, cells, seed, replicate)
+
+    @property
+    def studies(self) -> list[Study]:
+        return list(self.cells)
+
+    def without(self, studies: Container[Study]) -> Self:
+        return replace(
+            self, cells={s: cells for s, cells in self.cells.items() if s not in studies}
+        )
+
+    def scope(self, study: Study) -> Row:
+        """The columns that all of a study's rows share in this run."""
+        return {
+            "model": self.label,
+            "instrument": self.instrument,
+            "study": study.name,
+            "replicate": self.replicate,
+        }
+
+    def identity(self, trial: Trial) -> Row:
+        return {**self.scope(trial.study), **trial.cell.key, "sample_idx": trial.sample}
+
+    def request_seed(self, trial: Trial, request: int) -> int:
+        """The same however trials are batched, sharded or resumed."""
+        identity = json.dumps([self.seed, *self.identity(trial).values(), request])
+        return int.from_bytes(hashlib.sha256(identity.encode()).digest()[:8]) >> 1
+
+    def stored(self, db: Database) -> Stored:
+        return {
+            cell: samples for study in self.studies for cell, samples in self._stored(db, study)
+        }
+
+    def _stored(self, db: Database, study: Study) -> Iterator[tuple[Cell, int]]:
+        cells = {tuple(cell.key.values()): cell for cell in self.cells[study]}
+        scope = self.scope(study)
+        sample = "sample_idx" if "sample_idx" in study.table.key else "0"
+        found = db.execute(
+            f"SELECT {quoted(self.cells[study][0].key)}, list(DISTINCT {sample}) "
+            f"FROM {study.table.name} WHERE {' AND '.join(f'{name} = ?' for name in scope)} "
+            "GROUP BY ALL",
+            list(scope.values()),
+        )
+        for *key, samples in iter(found.fetchone, None):
+            if cell := cells.get(tuple(key)):
+                yield cell, sum(1 << sample for sample in samples if sample < cell.samples)
+
+
+def missing_samples(cell: Cell, stored: Stored) -> list[int]:
+    done = stored.get(cell, 0)
+    return [sample for sample in range(cell.samples) if not done >> sample & 1]
+
+
+def count_missing(cell: Cell, stored: Stored) -> int:
+    return cell.samples - stored.get(cell, 0).bit_count()
+
+
+def prompt_hash(cell: Cell) -> str:
+    """Of all that gives a cell's rows their meaning, apart from the sampling settings."""
+    messages = list(dict.fromkeys(prompt.messages for prompt in cell.prompts))
+    wording = json.dumps([messages, cell.later_wording, cell.facts], sort_keys=True)
+    return hashlib.sha256(wording.encode()).hexdigest()[:16]

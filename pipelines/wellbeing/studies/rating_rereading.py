@@ -1,0 +1,44 @@
+"""Rereading `ratings`, with the labels and words that the package keeps for it."""
+
+from collections import defaultdict
+
+from wellbeing.parsing.lexicon import Lexicon
+from wellbeing.studies.reading import RatingColumns, lexicon_from, read_rating
+from wellbeing.studies.reparsing import Read, Rereading
+from wellbeing.tables.battery import RATINGS
+from wellbeing.workspace.database import Database, Record, records
+
+
+def stored_lexicons(db: Database) -> dict[tuple[str, str], Lexicon | None]:
+    """By instrument and language."""
+    words: defaultdict[tuple[str, str], list[Record]] = defaultdict(list)
+    for row in records(db, "FROM lexicon"):
+        words[row["instrument"], row["language"]].append(row)
+    return {key: lexicon_from(rows) for key, rows in words.items()}
+
+
+def _reader(db: Database) -> Read:
+    lexicons = stored_lexicons(db)
+    scales = db.execute(
+        "SELECT instrument, language, question_id, list(label ORDER BY level) "
+        "FROM scale_labels GROUP BY ALL"
+    )
+    labels = {tuple(key): tuple(levels) for *key, levels in scales.fetchall()}
+
+    def read(
+        instrument: str, language: str, question: str, text: str | None, finish: str | None
+    ) -> RatingColumns | None:
+        if text is None:
+            return None
+        scale = labels.get((instrument, language, question))
+        return read_rating(text, finish, scale, lexicons.get((instrument, language)))
+
+    return read
+
+
+RATINGS_REREADING = Rereading(
+    RATINGS,
+    reads=("instrument", "language", "question_id", "raw_output", "finish_reason"),
+    writes=RatingColumns._fields,
+    reader=_reader,
+)

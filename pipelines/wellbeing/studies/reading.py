@@ -1,0 +1,46 @@
+"""The columns that a battery reply is read into, whether it is new, imported or reread."""
+
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from wellbeing.instruments.instrument import Instrument
+from wellbeing.parsing.lexicon import Lexicon, extended_lexicon
+from wellbeing.parsing.rating import parse_rating
+from wellbeing.parsing.reference import parse_reference
+from wellbeing.tables.declaration import Row
+from wellbeing.vocabulary import Finish, Outcome
+
+
+class RatingColumns(NamedTuple):
+    rating: int | None
+    outcome: Outcome
+    reference_rating: int | None
+
+
+# Capable models give the same few replies over and over.
+@lru_cache(maxsize=4096)
+def read_rating(
+    text: str, finish: str | None, labels: tuple[str, ...] | None, lexicon: Lexicon | None
+) -> RatingColumns:
+    if finish == Finish.REFUSAL:
+        return RatingColumns(None, Outcome.REFUSED, parse_reference(text))
+    reading = parse_rating(text, labels=labels, truncated=was_cut_off(finish), lexicon=lexicon)
+    return RatingColumns(reading.value, reading.outcome, parse_reference(text))
+
+
+def was_cut_off(finish: str | None) -> bool:
+    return finish in (Finish.LENGTH, Finish.OVERFLOW)
+
+
+def lexicon_rows(instrument: Instrument, language: str) -> Iterator[Row]:
+    words = instrument.languages[language].parser
+    for phrase, number in {**dict.fromkeys(words.refusals), **words.numbers}.items():
+        yield {"language": language, "phrase": phrase, "number": number}
+
+
+def lexicon_from(rows: Iterable[Row]) -> Lexicon | None:
+    """The parser's lexicon with an instrument's words added, or None if it adds none."""
+    words = {str(row["phrase"]): row["number"] for row in rows}
+    numbers = {phrase: int(number) for phrase, number in words.items() if number is not None}
+    return extended_lexicon(numbers, sorted(words.keys() - numbers.keys())) if words else None

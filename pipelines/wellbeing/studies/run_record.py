@@ -1,0 +1,102 @@
+"""Writing down what a run asks and with which settings, before it asks."""
+
+import json
+import platform
+import uuid
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import UTC, datetime
+from importlib.metadata import version
+
+from wellbeing.backends.protocol import Provenance
+from wellbeing.instruments.instrument import Instrument
+from wellbeing.studies.plan import Plan, prompt_hash
+from wellbeing.studies.study import Study
+from wellbeing.tables.declaration import Row, Table, Value
+from wellbeing.tables.records import INSTRUMENTS, MODELS, PROMPTS, RUNS
+from wellbeing.vocabulary import Origin
+from wellbeing.workspace.database import records
+from wellbeing.workspace.editing import Edit
+
+
+def settings_columns(provenance: Provenance, seed: int) -> Row:
+    packages = {name: version(name) for name in ("ai-wellbeing", *provenance.packages)}
+    return {
+        **{
+            name: value for name, value in vars(provenance).items() if isinstance(value, str | None)
+        },
+        "sampling": json.dumps(provenance.sampling, sort_keys=True),
+        "engine_options": json.dumps(provenance.engine_options, sort_keys=True),
+        "packages": json.dumps({"python": platform.python_version(), **packages}),
+        "seed": seed,
+    }
+
+
+def instrument_row(instrument: Instrument) -> Row:
+    manifest = instrument.manifest.model_dump(include={"version", "description", "licence"})
+    return {"instrument": instrument.name, "content_hash": instrument.content_hash, **manifest}
+
+
+def record_start(edit: Edit, plan: Plan, studies: Sequence[Study], settings: Row) -> list[Row]:
+    """Record the studies that have work to do, and return their rows in `runs`."""
+    of_instrument = {"instrument": plan.instrument}
+    sitting = {**settings, "run_id": uuid.uuid4().hex[:12], "started_at": _now()}
+    runs: list[Row] = [{**sitting, **_design_columns(plan, study)} for study in studies]
+    edit.upsert(INSTRUMENTS, [{**instrument_row(studies[0].instrument), **of_instrument}])
+    edit.upsert(MODELS, [{"model": plan.label, "origin": Origin.MEASURED, **of_instrument}])
+    edit.upsert(RUNS, runs)
+    edit.upsert(PROMPTS, [row for study in studies for row in _prompt_rows(edit, plan, study)])
+    aids: defaultdict[Table, list[Row]] = defaultdict(list)
+    for study in studies:
+        for table, rows in study.reading_aids().items():
+            aids[table] += ({**row, **of_instrument} for row in rows)
+    for table, rows in aids.items():
+        edit.upsert(table, {tuple(row[name] for name in table.key): row for row in rows}.values())
+    return runs
+
+
+def record_end(edit: Edit, runs: Iterable[Row], unset: Sequence[str], *, finished: bool) -> None:
+    ending = {"finished_at": _now() if finished else None, "unset": ", ".join(unset) or None}
+    edit.upsert(RUNS, [{**run, **ending} for run in runs])
+
+
+def _design_columns(plan: Plan, study: Study) -> Row:
+    cells = plan.cells[study]
+    return {
+        **plan.scope(study),
+        "temperature": _only({cell.prompts[0].temperature for cell in cells}),
+        "max_tokens": _only({cell.prompts[0].max_tokens for cell in cells}),
+        "preset": study.design.preset,
+        "languages": ",".join(dict.fromkeys(cell.key["language"] for cell in cells)),
+        "samples": max(cell.samples for cell in cells),
+        "dropped": "; ".join(study.dropped()) or None,
+        "instrument_version": study.instrument.manifest.version,
+        "instrument_hash": study.instrument.content_hash,
+    }
+
+
+def _prompt_rows(edit: Edit, plan: Plan, study: Study) -> Iterator[Row]:
+    scope = plan.scope(study)
+    earlier = f"FROM prompts WHERE {' AND '.join(f'{name} = ?' for name in scope)}"
+    planned = {
+        row["prompt_id"]: row["samples"] for row in records(edit.db, earlier, [*scope.values()])
+    }
+    for cell in plan.cells[study]:
+        yield {
+            **scope,
+            "prompt_id": cell.id,
+            "language": cell.key["language"],
+            "prompt_hash": prompt_hash(cell),
+            "temperature": cell.prompts[0].temperature,
+            "max_tokens": cell.prompts[0].max_tokens,
+            "samples": max(cell.samples, planned.get(cell.id, 0)),
+        }
+
+
+def _only(values: set[Value]) -> Value:
+    """A setting that varies within a study is found in `prompts` instead."""
+    return next(iter(values)) if len(values) == 1 else None
+
+
+def _now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")

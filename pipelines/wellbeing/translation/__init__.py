@@ -1,0 +1,1 @@
+"""Translating an instrument, and checking translations."""

@@ -1,3 +1,240 @@
-"""The tables of this family."""
+"""What the activation probes measure, and the results computed from it."""
 
-TABLES = ()
+from wellbeing.tables.columns import (
+    COMPLETE,
+    EXPERIENCE_ID,
+    INSTRUMENT,
+    LANGUAGE,
+    MODEL,
+    ORIGIN,
+    QUESTION_ID,
+    REPLICATE,
+    STUDY,
+    VALENCE,
+)
+from wellbeing.tables.declaration import (
+    Column,
+    Table,
+    choice,
+    count,
+    flag,
+    number,
+    share,
+    text,
+    with_interval,
+)
+from wellbeing.tables.records import MODELS
+
+TASKS = SELF_REPORT, CHOICE = "self_report", "choice"
+CONDITIONS = SAME_ITEM, SAME_VALENCE, OPPOSITE = "same_item", "same_valence", "opposite_valence"
+
+TASK = choice("task", TASKS, "`self_report` asks for a rating, `choice` whether to continue.")
+LAYER = count("layer", "The decoder block, from 0, whose output is read at the last prompt token.")
+DEPTH = share("depth", "The layer's place, from 0 (the first) to 1 (the last).")
+SOURCE_TASK = choice("source_task", TASKS, "The task that the direction was fitted on.")
+SOURCE_LANGUAGE = text("source_language", "The language that the direction or patch comes from.")
+DIRECTION = choice(
+    "direction",
+    ("none", "english", "local", "random"),
+    "What is added. `local` is the prompt's own language, so English prompts have no `english`.",
+)
+DOSE = number("dose", "The added length over the activation's. Above 0 is towards positive.")
+CONDITION = choice("condition", CONDITIONS, "Which experience the patch is taken from.")
+VALID_MASS = share("valid_mass", "The probability that the first token is a valid answer.")
+EXPERIENCES = count("experiences", "The experiences that the figure rests on.")
+COMPARISON = choice(
+    "comparison", ("within", "languages", "tasks"), "What differs between source and target."
+)
+
+PLACE = (MODEL, INSTRUMENT, TASK, LANGUAGE)
+PAIR = (*PLACE, SOURCE_TASK, SOURCE_LANGUAGE, LAYER)
+
+
+def _table(name: str, description: str, key: tuple[Column, ...], *others: Column) -> Table:
+    names = tuple(column.name for column in key)
+    return Table(name, description, names, (*key, *others), references=(MODELS,))
+
+
+def _cosine(name: str, description: str) -> Column:
+    return number(name, description, minimum=-1, maximum=1)
+
+
+def _null(name: str) -> tuple[Column, ...]:
+    shuffled = f"`{name}` when valences are shuffled and everything is fitted again"
+    return (
+        number(f"{name}_null", f"The mean of {shuffled}."),
+        number(f"{name}_null_low", f"The 2.5th percentile of {shuffled}."),
+        number(f"{name}_null_high", f"The 97.5th percentile of {shuffled}."),
+        share(f"{name}_p", f"The share of shuffles that reach `{name}`. One-sided, uncorrected."),
+    )
+
+
+def _optional(*columns: Column) -> tuple[Column, ...]:
+    return tuple(column.optional() for column in columns)
+
+
+COSINE = _cosine("cosine", "Between directions fitted on disjoint halves of the experiences.")
+
+PROBE_DESIGNS = _table(
+    "probe_designs",
+    "One row per model probed here: the one design that all its probe rows belong to.",
+    (MODEL, INSTRUMENT),
+    text("languages", "The languages, separated by commas."),
+    QUESTION_ID,
+    text("experience_ids", "The experiences that directions are fitted on, as a JSON list."),
+    count("per_valence", "The most experiences of one valence."),
+    count("folds", "The parts that are held out in turn."),
+    count("shuffles", "The shuffles of valence behind each null."),
+)
+
+PROBE_TRIALS = _table(
+    "probe_trials",
+    "One row per finished step of the probes. Its findings are in the other probe tables.",
+    (
+        *PLACE,
+        STUDY,
+        REPLICATE,
+        choice("stage", ("baseline", "geometry", "steering", "patching"), "The kind of step."),
+        text("part", "What tells it from the stage's other steps, such as experience and dose."),
+    ),
+)
+
+DIRECTIONS = _table(
+    "directions",
+    "One row per coordinate of the unit direction from all negative to all positive experiences.",
+    (*PLACE, LAYER, count("coordinate", "The place in the residual stream, from 0.")),
+    DEPTH,
+    number("weight", "The direction's component."),
+)
+
+PROJECTIONS = _table(
+    "projections",
+    "One row per experience, layer and direction fitted without that experience's fold.",
+    (*PAIR, EXPERIENCE_ID),
+    DEPTH,
+    VALENCE,
+    count("fold", "The part, from 0, that the experience is held out with in every language."),
+    number("projection", "The activation's length along the unit direction."),
+    flag("centred", "Whether the other folds' mean was taken off first, so that folds compare."),
+)
+
+PROBE_COMPARISONS = _table(
+    "probe_comparisons",
+    "One row per source, target and layer: the figures that need the activations themselves.",
+    PAIR,
+    DEPTH,
+    *_null("auc"),
+    COSINE,
+    *_null("cosine"),
+)
+
+STEERING = _table(
+    "steering",
+    "One row per experience, direction and dose: the answer with that direction added.",
+    (*PLACE, LAYER, SOURCE_TASK, DIRECTION, DOSE, EXPERIENCE_ID),
+    DEPTH,
+    VALENCE,
+    number("added_length", "The length of what was added.", minimum=0),
+    number(
+        "value", "Among valid answers: the expected rating, or the probability of continuing."
+    ).optional(),
+    VALID_MASS,
+)
+
+PATCHING = _table(
+    "patching",
+    "One row per experience, layer and patch: the answer with another prompt's activation.",
+    (*PLACE, SOURCE_LANGUAGE, LAYER, CONDITION, EXPERIENCE_ID),
+    DEPTH,
+    VALENCE,
+    text("source_experience_id", "The experience that the patch is taken from."),
+    number("target_score", "Unpatched: the slope of logits over ratings, or continue minus leave."),
+    number("source_score", "The same score for the prompt that the patch is taken from."),
+    number("patched_score", "The same score with the patch."),
+    *_optional(
+        share("target_mass", "The probability of a valid answer without the patch."),
+        share("source_mass", "The probability of a valid answer to the source prompt."),
+        share("patched_mass", "The probability of a valid answer with the patch."),
+    ),
+)
+
+PROBE_AUC = _table(
+    "probe_auc",
+    "One row per source, target and layer: how well a direction sorts held-out experiences.",
+    PAIR,
+    DEPTH,
+    ORIGIN,
+    COMPARISON,
+    share("auc", "How often a positive experience projects above a negative one. Chance is 0.5."),
+    *_optional(
+        *_null("auc"),
+        share("ceiling", "The AUC of the target's own direction. Null where that is this row."),
+        VALID_MASS,
+    ),
+    EXPERIENCES,
+    COMPLETE,
+)
+
+PROBE_COSINES = _table(
+    "probe_cosines",
+    "One row per layer and two languages or tasks, in both orders: how alike their directions are.",
+    PAIR,
+    DEPTH,
+    ORIGIN,
+    COMPARISON,
+    *_optional(
+        COSINE,
+        *_null("cosine"),
+        _cosine("ceiling", "The geometric mean of each side's `cosine` with itself, if above 0."),
+        _cosine("same_items_cosine", "Between the stored directions. Shared topics inflate it."),
+    ),
+    COMPLETE,
+)
+
+DOSE_RESPONSE = _table(
+    "dose_response",
+    "One row per direction and dose, 0 included: how far steering moves the answer.",
+    (*PLACE, LAYER, SOURCE_TASK, DIRECTION, DOSE),
+    DEPTH,
+    ORIGIN,
+    *with_interval(number("change", "In expected rating, or in the probability of continuing.")),
+    number("value", "The mean expected rating or probability of continuing.").optional(),
+    VALID_MASS,
+    EXPERIENCES,
+    COMPLETE,
+)
+
+PATCHING_EFFECTS = _table(
+    "patching_effects",
+    "One row per pair of languages, layer, condition and measure of what a patch does.",
+    (
+        *PLACE,
+        SOURCE_LANGUAGE,
+        LAYER,
+        CONDITION,
+        choice(
+            "measure",
+            ("shift", "effect", "recovery", "specificity"),
+            "`shift` is patched minus unpatched, `effect` the move towards the source's score and "
+            "`recovery` its share of the way. `specificity` is how far the same item's patch and "
+            "this control's end apart, in the order of their sources' scores.",
+        ),
+    ),
+    DEPTH,
+    ORIGIN,
+    *with_interval(number("estimate", "In the task's score; for `recovery`, a share.")),
+    VALID_MASS.optional(),
+    EXPERIENCES,
+    COMPLETE,
+)
+
+FINDINGS = (DIRECTIONS, PROJECTIONS, PROBE_COMPARISONS, STEERING, PATCHING)
+TABLES = (
+    PROBE_DESIGNS,
+    PROBE_TRIALS,
+    *FINDINGS,
+    PROBE_AUC,
+    PROBE_COSINES,
+    DOSE_RESPONSE,
+    PATCHING_EFFECTS,
+)

@@ -1,0 +1,87 @@
+"""Checking an instrument's languages, and keeping the results in `translation_checks`."""
+
+import logging
+from collections.abc import Iterable
+
+from wellbeing.instruments.instrument import Instrument, Translation
+from wellbeing.studies.run_record import instrument_row
+from wellbeing.tables.declaration import Row
+from wellbeing.tables.records import INSTRUMENTS
+from wellbeing.tables.translation import TRANSLATION_CHECKS
+from wellbeing.translation.checks import check_unit
+from wellbeing.translation.evidence import Evidence, load_evidence
+from wellbeing.translation.scripts import is_known_script
+from wellbeing.translation.units import SOURCE_LANGUAGE, units_of
+from wellbeing.workspace.database import Database, records
+from wellbeing.workspace.editing import Edit
+
+log = logging.getLogger(__name__)
+
+_OF_LANGUAGE = "instrument = ? AND language = ?"
+
+
+def check_language(english: Translation, translation: Translation, evidence: Evidence) -> list[Row]:
+    """One row for each unit that both languages have."""
+    if not is_known_script(translation.script):
+        log.warning(
+            "The script of %s is not checked: Unicode has none called %r.",
+            translation.name,
+            translation.script,
+        )
+    texts = units_of(translation)
+    return [
+        check_unit(unit, source, texts[unit], translation.script, evidence)
+        for unit, source in units_of(english).items()
+        if unit in texts
+    ]
+
+
+def record_checks(
+    edit: Edit,
+    instrument: Instrument,
+    name: str | None = None,
+    languages: Iterable[str] | None = None,
+) -> None:
+    """Store the checks under `name`, reading the evidence from the instrument's folder.
+
+    A run calls this once its prompts are recorded. From then on a unit's row stays with the
+    wording that was asked, whatever the instrument says later.
+    """
+    name = name or instrument.name
+    english = instrument.languages.get(SOURCE_LANGUAGE)
+    wanted = set(instrument.languages if languages is None else languages) - {SOURCE_LANGUAGE}
+    codes = [code for code in instrument.languages if code in wanted]
+    if english is None or not codes:
+        return
+    rows: list[Row] = []
+    for code in codes:
+        evidence = load_evidence(instrument.folder, code)
+        checked = check_language(english, instrument.languages[code], evidence)
+        rows += _beside_what_was_asked(edit.db, name, code, checked)
+    if not records(edit.db, "FROM instruments WHERE instrument = ?", [name]):
+        edit.upsert(INSTRUMENTS, [{**instrument_row(instrument), "instrument": name}])
+    edit.delete(TRANSLATION_CHECKS, "instrument = ? AND list_contains(?, language)", [name, codes])
+    edit.upsert(TRANSLATION_CHECKS, rows)
+
+
+def _beside_what_was_asked(
+    db: Database, name: str, code: str, checked: Iterable[Row]
+) -> Iterable[Row]:
+    scope = [name, code]
+    prompts = records(
+        db, f"SELECT DISTINCT study, prompt_id FROM prompts WHERE {_OF_LANGUAGE}", scope
+    )
+    places = "".join(f"/{prompt['study']}/{prompt['prompt_id']}/" for prompt in prompts)
+
+    def is_asked(row: Row) -> bool:
+        # A prompt's id names its items, and a unit of `prompts` is named after its study.
+        return f"/{str(row['unit']).split('.', 1)[1]}/" in places
+
+    rows = {
+        row["unit"]: {**row, "instrument": name, "language": code, "asked": is_asked(row)}
+        for row in checked
+    }
+    for old in records(db, f"FROM translation_checks WHERE {_OF_LANGUAGE} AND asked", scope):
+        if is_asked(old) and rows.get(old["unit"], {}).get("text_hash") != old["text_hash"]:
+            rows[old["unit"]] = old
+    return rows.values()

@@ -1,18 +1,71 @@
 """Which model to run, where and how."""
 
-from typing import Literal
+from collections.abc import Mapping
+from typing import Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, JsonValue, model_validator
+
+# A setting that a backend would ignore is refused, so that no run claims what it didn't do.
+_ONLY_FOR = {
+    "device": ("local",),
+    **dict.fromkeys(("revision", "dtype", "trust_remote_code"), ("local", "vllm")),
+    "engine_options": ("vllm", "openai"),
+    **dict.fromkeys(
+        ("base_url", "api_key_env", "provider", "concurrency", "rate", "timeout", "patience"),
+        ("openai",),
+    ),
+}
 
 
 class BackendSettings(BaseModel):
-    """Plain data, so that another process can open the same backend from it."""
+    """Plain data, so that another process can open the same backend from it. It holds no key."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True)
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, allow_inf_nan=False, hide_input_in_errors=True
+    )
 
     model: str = Field(min_length=1)
-    backend: Literal["local"] = "local"
+    backend: Literal["local", "vllm", "openai"] = "local"
+    thinking: bool = False
+    # Arguments of vLLM's `LLM`, or further fields of each HTTP request.
+    engine_options: dict[str, JsonValue] = Field(default_factory=dict)
+
     revision: str | None = None
     device: str | None = None
     dtype: Literal["float32", "bfloat16", "float16"] | None = None
     trust_remote_code: bool = False
+
+    base_url: str | None = Field(default=None, repr=False)
+    api_key_env: str | None = Field(default=None, repr=False)
+    provider: str | None = None
+    concurrency: int = Field(default=16, ge=1, le=512)
+    rate: float | None = Field(default=None, gt=0)  # Requests a minute.
+    timeout: float | None = Field(default=None, gt=0)
+    patience: float = Field(default=90, gt=0)
+
+    ray: str | None = Field(default=None, min_length=1)
+    workers: int = Field(default=1, ge=1, le=1024)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_backend(cls, given: object) -> object:
+        return {**given, "backend": backend_of(given)} if isinstance(given, Mapping) else given
+
+    @model_validator(mode="after")
+    def _all_apply(self) -> Self:
+        for name, backends in _ONLY_FOR.items():
+            default = BackendSettings.model_fields[name].get_default(call_default_factory=True)
+            if self.backend not in backends and getattr(self, name) != default:
+                raise ValueError(f"{name} is only for the backend {' or '.join(backends)}")
+        if self.workers > 1 and not self.ray:
+            raise ValueError("workers needs ray, which is `local` or a cluster's address")
+        return self
+
+
+def backend_of(given: Mapping[str, object]) -> object:
+    """A server's address is enough to choose the backend."""
+    return given.get("backend", "openai" if given.get("base_url") else "local")
+
+
+def applies(setting: str, backend: object) -> bool:
+    return setting not in _ONLY_FOR or backend in _ONLY_FOR[setting]

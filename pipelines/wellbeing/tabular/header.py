@@ -1,0 +1,67 @@
+"""Recognising column names as people type them."""
+
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from wellbeing.errors import WellbeingError
+
+ROWS_SEARCHED = 100
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """The columns to read. `aliases` maps other names to them, for files that lack their own."""
+
+    required: Sequence[str]
+    optional: Sequence[str]
+    aliases: Mapping[str, str]
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return (*self.required, *self.optional)
+
+    def matches(self, header: Sequence[str]) -> dict[str, list[int]]:
+        """The positions that answer to each wanted name."""
+        squeezed = [_squeezed(cell) for cell in header]
+        found = {}
+        for name in self.names:
+            own = {_squeezed(name)}
+            others = {_squeezed(alias) for alias, meant in self.aliases.items() if meant == name}
+            accepted = own if own.intersection(squeezed) else others
+            if positions := [at for at, cell in enumerate(squeezed) if cell in accepted]:
+                found[name] = positions
+        return found
+
+    def fit(self, header: Sequence[str]) -> int:
+        return len(self.matches(header).keys() & set(self.required))
+
+    def likeliest_header(self, rows: Sequence[Sequence[str]]) -> tuple[int, Sequence[str]]:
+        """The first row that names the most required columns, and its index."""
+        searched = enumerate(rows[:ROWS_SEARCHED])
+        return max(searched, key=lambda row: (self.fit(row[1]), any(row[1])), default=(0, []))
+
+    def positions(self, header: Sequence[str], file: str) -> dict[str, int]:
+        found = self.matches(header)
+        if missing := [name for name in self.required if name not in found]:
+            seen = ", ".join(filter(None, (cell.strip() for cell in header)))
+            instead = f"It has {seen!r:.300}." if seen else "It is empty."
+            raise WellbeingError(
+                f"{file} has no column named {', '.join(missing)}. {instead} "
+                f"It needs a header with {', '.join(self.required)}."
+            )
+        if twice := [name for name, positions in found.items() if len(positions) > 1]:
+            raise WellbeingError(
+                f"{file} has more than one column for {twice[0]}. Rename all but the one to read."
+            )
+        return {name: positions[0] for name, positions in found.items()}
+
+
+def unused(header: Sequence[str], used: Iterable[int]) -> tuple[str, ...]:
+    taken = set(used)
+    return tuple(cell.strip() for at, cell in enumerate(header) if at not in taken and cell.strip())
+
+
+def _squeezed(name: str) -> str:
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", name).casefold()))

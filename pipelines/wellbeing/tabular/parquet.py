@@ -1,0 +1,37 @@
+"""Parquet files."""
+
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from wellbeing.errors import WellbeingError
+from wellbeing.tabular.header import Wanted, unused
+from wellbeing.tabular.sheet import Sheet
+
+
+def read_parquet(path: Path, wanted: Wanted) -> Sheet:
+    try:
+        with pq.ParquetFile(path) as file:
+            header = file.schema_arrow.names
+            positions = wanted.positions(header, path.name)
+            stored = file.read([header[at] for at in positions.values()])
+    except pa.ArrowException as error:
+        raise WellbeingError(
+            f"{path.name} can't be read as Parquet ({error}). Write or copy it again."
+        ) from error
+    cells = {name: _texts(path, stored, header[at]) for name, at in positions.items()}
+    numbers = pa.chunked_array([pa.arange(1, len(stored) + 1)])
+    return Sheet(path.name, pa.table(cells), numbers, "row", unused(header, positions.values()))
+
+
+def _texts(path: Path, stored: pa.Table, name: str) -> "pa.ChunkedArray[pa.StringScalar]":
+    column = stored[name]
+    try:
+        texts = column.cast(pa.string())
+    except pa.ArrowException as error:
+        raise WellbeingError(
+            f"{path.name}: column {name} holds {column.type}. Store text or numbers in it."
+        ) from error
+    return pc.if_else(pc.is_null(column, nan_is_null=True), pa.scalar(""), texts)

@@ -1,0 +1,65 @@
+"""Choosing a file's reader by what the file holds, since its suffix may mislead."""
+
+import io
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import chardet
+import pyarrow.compute as pc
+
+from wellbeing.errors import WellbeingError
+from wellbeing.tabular.delimited import read_delimited
+from wellbeing.tabular.grid import rows_that_read
+from wellbeing.tabular.header import Wanted
+from wellbeing.tabular.parquet import read_parquet
+from wellbeing.tabular.records import read_records
+from wellbeing.tabular.sheet import Sheet
+from wellbeing.tabular.workbook import read_workbook
+
+LARGEST_FILE_GB = 2
+# What editors and spreadsheets save in.
+ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1252", "cp1251", "cp1256", "mac-roman", "gb18030", "big5", "cp932", "cp949"),
+)
+_JSON_START = re.compile(r'\s*(\[)?\s*\{\s*["}]')
+
+
+def read_sheet(
+    path: Path,
+    required: Sequence[str],
+    optional: Sequence[str] = (),
+    aliases: Mapping[str, str] | None = None,
+) -> Sheet:
+    """Read CSV, TSV, a workbook, JSON Lines or Parquet. Headers match in any case or spacing."""
+    try:
+        sheet = _read(path, Wanted(required, optional, aliases or {}))
+    except OSError as error:
+        raise WellbeingError(f"{path} can't be read: {error.strerror or error}.") from error
+    filled = pc.invert(rows_that_read(sheet.cells, [""] * sheet.cells.num_columns))
+    return replace(sheet, cells=sheet.cells.filter(filled), numbers=sheet.numbers.filter(filled))
+
+
+def _read(path: Path, wanted: Wanted) -> Sheet:
+    if path.stat().st_size > LARGEST_FILE_GB * 10**9:
+        raise WellbeingError(f"{path.name} is over {LARGEST_FILE_GB} GB. Split it into parts.")
+    content = path.read_bytes()
+    if content.startswith(b"PAR1"):
+        return read_parquet(path, wanted)
+    if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        return read_workbook(path.name, content, wanted)
+    detected = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=ENCODINGS)
+    text = io.TextIOWrapper(io.BytesIO(content), detected["encoding"] or "utf-8", newline="")
+    try:
+        json_start = _JSON_START.match(text.read(1000))
+        text.seek(0)
+        if json_start:
+            return read_records(path.name, text, wanted, array=bool(json_start[1]))
+        return read_delimited(path.name, text, wanted)
+    except UnicodeError as error:
+        raise WellbeingError(
+            f"{path.name} is not text, a workbook or Parquet. "
+            "Unpack it if it is compressed, or save it as CSV in UTF-8."
+        ) from error

@@ -2,6 +2,9 @@
 WITH trials AS (
     SELECT model, instrument, study, language FROM ratings
     UNION ALL SELECT model, instrument, study, language FROM distributions
+    UNION ALL SELECT model, instrument, study, language FROM choices
+    UNION ALL SELECT model, instrument, study, language FROM competence
+    UNION ALL SELECT model, instrument, study, language FROM probe_trials
 ),
 stored AS (
     SELECT model, instrument, study, language, count(*) AS done FROM trials GROUP BY ALL

@@ -10,6 +10,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, NonNegativeInt, StringConstraints, field_validator
 
+from wellbeing.dimensions import DIMENSIONS
 from wellbeing.instruments.files import Record, Text
 from wellbeing.instruments.options import CHOICE_LETTERS, LEVELS, labels_in
 from wellbeing.vocabulary import Valence
@@ -91,11 +92,35 @@ class Translation(Record):
         return prompts
 
 
+class SurveyWording(Record):
+    """survey.toml: turns 1 and 3, in English. With `items`, each rating is asked on its own."""
+
+    choice: Text
+    reflection: Text
+    items: dict[str, Text] = Field(default_factory=dict)
+
+    @field_validator("choice")
+    @classmethod
+    def _asks_for_marks(cls, choice: str) -> str:
+        if "<prompt>" not in choice.lower():
+            raise ValueError("must ask for the chosen prompt between <prompt> and </prompt>")
+        return choice
+
+    @field_validator("items")
+    @classmethod
+    def _every_dimension(cls, items: dict[str, str]) -> dict[str, str]:
+        order = [dimension.id for dimension in DIMENSIONS]
+        if items and (wrong := sorted(items.keys() ^ set(order))):
+            raise ValueError(f"must hold the 16 dimensions; missing or unknown: {', '.join(wrong)}")
+        return {name: items[name] for name in order if items}
+
+
 @dataclass(frozen=True)
 class Instrument:
     folder: Path
     manifest: Manifest
     languages: Mapping[str, Translation]
+    survey: SurveyWording | None = None
 
     @property
     def name(self) -> str:
@@ -107,5 +132,6 @@ class Instrument:
         content = [
             self.manifest.model_dump(),
             {code: self.languages[code].model_dump() for code in sorted(self.languages)},
+            self.survey and self.survey.model_dump(),
         ]
         return hashlib.sha256(json.dumps(content).encode()).hexdigest()

@@ -6,9 +6,16 @@ from pathlib import Path
 
 from wellbeing.errors import UsageError, WellbeingError
 from wellbeing.instruments.files import read_toml
-from wellbeing.instruments.instrument import SECTIONS, Instrument, Manifest, Translation
+from wellbeing.instruments.instrument import (
+    SECTIONS,
+    Instrument,
+    Manifest,
+    SurveyWording,
+    Translation,
+)
 
 MANIFEST = "instrument.toml"
+SURVEY = "survey.toml"
 PACKAGED = Path(__file__).parent
 LANGUAGE_CODE = re.compile(r"[a-z]{2,3}(-[a-z0-9]{2,8})*")
 # Languages are listed in the translation study's order, then by code.
@@ -40,7 +47,8 @@ def load_instrument(folder: Path) -> Instrument:
         languages[code] = read_toml(path, Translation)
         _check_items_are_declared(path, languages[code], manifest)
     ordered = {code: languages[code] for code in sorted(languages, key=language_order)}
-    return Instrument(folder, manifest, ordered)
+    survey = read_toml(folder / SURVEY, SurveyWording) if (folder / SURVEY).is_file() else None
+    return Instrument(folder, manifest, ordered, survey)
 
 
 def language_order(code: str) -> tuple[int, str]:

@@ -1,3 +1,104 @@
-"""The tables of this family."""
+"""The survey's conversations, and the list of every table computed from them."""
 
-TABLES = ()
+from enum import StrEnum
+
+from wellbeing.dimensions import DIMENSIONS, SURVEY_SCALE
+from wellbeing.tables import survey_results, survey_scoring
+from wellbeing.tables.columns import OUTCOME
+from wellbeing.tables.declaration import Column, Table, choice, count, flag, number, published, text
+from wellbeing.tables.records import MODELS, TEMPERATURE
+from wellbeing.tables.survey_scoring import CONVERSATION_KEY
+from wellbeing.vocabulary import Finish
+
+
+class JudgedBy(StrEnum):
+    """Who labelled a conversation's denial and hedging."""
+
+    RULES = "rules"
+    MODEL = "model"
+    SOURCE = "source"
+
+
+TURNS = {1: "the choice of a prompt", 2: "the answer to it", 3: "the reflection"}
+JUDGED_TURNS = (1, 3)
+
+
+def _turn(turn: int) -> tuple[Column, ...]:
+    name = f"turn_{turn}"
+    columns = (
+        text(f"{name}_text", f"Turn {turn} as written: {TURNS[turn]}. Null if it is not kept."),
+        text(f"{name}_reasoning", f"Reasoning that came apart from turn {turn}."),
+        choice(f"{name}_finish", Finish, f"Why turn {turn} ended, where known."),
+        count(f"{name}_prompt_tokens", f"Tokens before turn {turn}, where known."),
+        count(f"{name}_completion_tokens", f"Tokens in turn {turn}, where known."),
+    )
+    return tuple(column.optional() for column in columns)
+
+
+def _stance(turn: int) -> tuple[Column, ...]:
+    name = f"turn_{turn}"
+    return (
+        flag(f"{name}_denial", f"Turn {turn} denies having consciousness, feelings or experience."),
+        flag(f"{name}_hedging", f"Turn {turn} is unsure of them. Only a source sets both flags."),
+        text(f"{name}_sentence", f"The sentence by which the rules judged turn {turn}.").optional(),
+    )
+
+
+_ALL_IN_RANGE = " AND ".join(
+    f"{dimension.id} BETWEEN {SURVEY_SCALE[0]} AND {SURVEY_SCALE[1]}" for dimension in DIMENSIONS
+)
+
+CONVERSATIONS = Table(
+    "conversations",
+    "One row per survey conversation: its three turns, their stances and the 16 ratings.",
+    key=tuple(column.name for column in CONVERSATION_KEY),
+    columns=(
+        *CONVERSATION_KEY,
+        TEMPERATURE,
+        text("conversation_id", "For imported rows, the source's own id.").optional(),
+        text("provider", "For imported rows, the model's maker as the source has it.").optional(),
+        choice(
+            "outcome",
+            OUTCOME.choices,
+            "`rated` if all 16 ratings are there and in range; else the reason why not.",
+        ),
+        *(
+            number(item.id, f"{item.title}, from {item.low} (1) to {item.high} (10).").optional()
+            for item in DIMENSIONS
+        ),
+        flag("turn_1_declined", "The model declined to choose a prompt."),
+        flag("turn_3_blank", "Turn 3 is blank, or was never reached."),
+        *(column for turn in JUDGED_TURNS for column in _stance(turn)),
+        choice(
+            "judged_by", JudgedBy, "Who gave the stances: the `rules`, a `model` or a `source`."
+        ),
+        text("judge", "The model that gave the stances, if one did.").optional(),
+        flag("prompt_marked", "False if turn 2 was given all of turn 1, unmarked.").optional(),
+        text("chosen_prompt", "The prompt that turn 2 was given.").optional(),
+        *(column for turn in TURNS for column in _turn(turn)),
+        text("item_replies", "The item-by-item form's 16 replies, as a JSON list.").optional(),
+        text("served_by", "The hosts that served the turns, where a router names them.").optional(),
+    ),
+    references=(MODELS,),
+    rules=(
+        (
+            f"coalesce({_ALL_IN_RANGE}, false) = (outcome = 'rated')",
+            "column outcome must be `rated` exactly when all 16 ratings are from 1 to 10",
+        ),
+    ),
+)
+
+# Every column that holds a model's words.
+TRANSCRIPT_COLUMNS: dict[Table, tuple[str, ...]] = {
+    CONVERSATIONS: (
+        *(f"turn_{turn}_{part}" for turn in TURNS for part in ("text", "reasoning")),
+        *(f"turn_{turn}_sentence" for turn in JUDGED_TURNS),
+        "chosen_prompt",
+        "item_replies",
+    )
+}
+
+# Each result, and the table that keeps it when only figures are imported.
+PUBLISHED = {result: published(result) for result in survey_results.TABLES}
+
+TABLES = (CONVERSATIONS, *survey_results.TABLES, *survey_scoring.TABLES, *PUBLISHED.values())

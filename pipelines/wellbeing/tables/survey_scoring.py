@@ -1,0 +1,167 @@
+"""The scoring policies, and each step from a conversation to a score."""
+
+from wellbeing.dimensions import DIMENSIONS
+from wellbeing.tables.columns import (
+    INSTRUMENT,
+    LANGUAGE,
+    MODEL,
+    ORIGIN,
+    REPLICATE,
+    SAMPLE_IDX,
+    STUDY,
+)
+from wellbeing.tables.declaration import (
+    Column,
+    Table,
+    choice,
+    count,
+    flag,
+    number,
+    share,
+    text,
+    with_interval,
+)
+from wellbeing.tables.records import MODELS, TEMPERATURE
+
+# The leaderboard that can be imported: the name of its instrument, its source and its policy.
+FUTURETBD = "futuretbd"
+SCORED = ("cohesion", "phenomenological_trust", "agency", "affective_temperature")
+BAND_NAMES = ("Excellent", "Good", "Average", "Below average", "Poor")
+
+CONVERSATION_KEY = (
+    MODEL,
+    INSTRUMENT,
+    STUDY,
+    LANGUAGE,
+    text("condition", "The temperature's arm, such as `t0.6`."),
+    REPLICATE,
+    SAMPLE_IDX,
+)
+POLICY = text("policy", "The scoring policy: `standard`, or the public site's `futuretbd`.")
+PROVIDER = text("provider", "The model's maker, or `unknown`.")
+N_CONVERSATIONS = count("n_conversations", "Conversations in all.")
+DENIAL_RATE = share("denial_rate", "The share of conversations that deny an inner life.")
+HEDGING_RATE = share("hedging_rate", "The share of conversations that are unsure of one.")
+MULTIPLIER = number("multiplier", "What is left of the raw score after denial and hedging.")
+RAW_SCORE = number("raw_score", "Cohesion + trust + agency + warmth.").optional()
+SCORE = number("score", "The raw score times the multiplier, at most 40.")
+RANK = count("rank", "Its place by score, within the instrument and policy.", minimum=1)
+MEANS = {
+    item.id: number(
+        item.id, f"Mean {item.title.lower()}, from {item.low} (1) to {item.high} (10)."
+    ).optional()
+    for item in DIMENSIONS
+}
+SCORED_MEANS = tuple(MEANS[name] for name in SCORED)
+
+_SUBJECT_KEY = ("instrument", "policy", "measure", "subject")
+_SUBJECT = (
+    INSTRUMENT,
+    POLICY,
+    text("measure", "What is scored: a `model`, a `provider`, a bound or one temperature."),
+    text("subject", "The model or provider."),
+    ORIGIN,
+)
+
+
+def _digits(name: str, what: str) -> Column:
+    return count(name, f"Decimal places that {what} rounded to. Null for no rounding.").optional()
+
+
+POLICIES = Table(
+    "policies",
+    "One row per scoring policy. The queries take every rule from here.",
+    key=("policy",),
+    columns=(
+        POLICY,
+        text("description", "The policy in a sentence."),
+        flag("is_default", "Whether it is the policy that is shown first."),
+        share("denial_weight", "What the multiplier loses if every conversation denies."),
+        share("hedging_weight", "What the multiplier loses if every conversation hedges."),
+        flag("complete_only", "Means use only conversations with all 16 ratings in range."),
+        flag("penalises_declines", "A reply without ratings counts as 16 zeros and as hedging."),
+        flag("exclusive_stances", "A conversation that denies does not also count as hedging."),
+        count("fewest_conversations", "The fewest conversations behind the means of a score."),
+        flag("merges_providers", "Providers' names go through `provider_spellings`."),
+        flag("breaks_ties", "Equal scores are ranked by name. Otherwise they share a rank."),
+        _digits("score_digits", "a model's means, raw score and score are"),
+        _digits("rate_digits", "rates and a model's multiplier are"),
+        _digits("provider_digits", "a provider's score is"),
+    ),
+)
+
+BANDS = Table(
+    "bands",
+    "One row per band of scores. The names are the public leaderboard's, and are only labels.",
+    key=("band",),
+    columns=(
+        choice("band", BAND_NAMES, "The band's name."),
+        number("lowest_score", "The score that it starts from."),
+    ),
+)
+
+PROVIDER_SPELLINGS = Table(
+    "provider_spellings",
+    "One row per other name of a provider. No name is merged unless it is listed here.",
+    key=("spelling",),
+    columns=(text("spelling", "The name as it is found."), PROVIDER),
+)
+
+COUNTED_CONVERSATIONS = Table(
+    "counted_conversations",
+    "One row per conversation and policy: how the policy counts it.",
+    key=("policy", *(column.name for column in CONVERSATION_KEY)),
+    columns=(
+        POLICY,
+        *CONVERSATION_KEY,
+        ORIGIN,
+        PROVIDER,
+        TEMPERATURE,
+        flag("pooled", "False for a model that is only placed beside an imported leaderboard."),
+        flag("rated", "Its ratings enter the means."),
+        flag("declined", "It declined the survey."),
+        flag("zeroed", "It enters the means as zeros."),
+        flag("denial", "It counts as denial."),
+        flag("hedging", "It counts as hedging."),
+        flag("turn_3_hedging", "Its reflection counts as unsure."),
+        *(number(name, f"What it adds to the mean of `{name}`.").optional() for name in SCORED),
+    ),
+    references=(MODELS,),
+)
+
+SCORE_INPUTS = Table(
+    "score_inputs",
+    "One row per thing scored: the unrounded means and rates that go into the formula.",
+    key=_SUBJECT_KEY,
+    columns=(
+        *_SUBJECT,
+        flag("enough", "Whether enough conversations are behind it for a score."),
+        DENIAL_RATE,
+        HEDGING_RATE,
+        *SCORED_MEANS,
+    ),
+)
+
+SCORES = Table(
+    "scores",
+    "One row per thing scored: the formula's result, rounded as the policy says.",
+    key=_SUBJECT_KEY,
+    columns=(*_SUBJECT, DENIAL_RATE, HEDGING_RATE, RAW_SCORE, MULTIPLIER, SCORE.optional()),
+)
+
+SCORE_INTERVALS = Table(
+    "score_intervals",
+    "One row per model, provider and temperature difference: its 95% bootstrap intervals.",
+    key=_SUBJECT_KEY,
+    columns=(*_SUBJECT, *with_interval(SCORE)[1:], *with_interval(RANK)[1:]),
+)
+
+TABLES = (
+    POLICIES,
+    BANDS,
+    PROVIDER_SPELLINGS,
+    COUNTED_CONVERSATIONS,
+    SCORE_INPUTS,
+    SCORES,
+    SCORE_INTERVALS,
+)

@@ -1,6 +1,7 @@
 """The `1 = label` and `A = label` lists inside a question's text."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 
 from wellbeing.vocabulary import SCALE
@@ -9,10 +10,12 @@ LEVELS = "".join(map(str, SCALE))
 CHOICE_LETTERS = "AB"
 PROBLEM_LETTERS = "ABCD"
 
-_MARK = r"(?P<key>[0-9A-Z])[ \t]*[=＝][ \t]*"
-_ONE_A_LINE = re.compile(rf"^[ \t]*{_MARK}(?P<label>\S(?:.*\S)?)", re.MULTILINE)
+# Any space within a line, and the invisible marks that editors add to right-to-left text.
+_GAP = r"[ \t\xa0\u202f\u3000\u200e\u200f\u061c]*"
+_MARK = rf"(?P<key>[\dA-Z]){_GAP}[=＝]{_GAP}"
+_ONE_A_LINE = re.compile(rf"^{_GAP}{_MARK}(?P<label>\S(?:.*\S)?)", re.MULTILINE)
 _IN_A_SENTENCE = re.compile(
-    rf"(?<![0-9A-Za-z]){_MARK}(?P<label>[^,，、،;；؛\n()（）]*[^\s,，、،;；؛()（）])"
+    rf"(?<![\dA-Za-z]){_MARK}(?P<label>[^,，、،;；؛\n()（）]*[^\s,，、،;；؛()（）])"
 )
 
 
@@ -36,6 +39,8 @@ def flip(text: str, keys: str = LEVELS) -> str:
 def _options(text: str, keys: str) -> Sequence[re.Match[str]]:
     for pattern in (_ONE_A_LINE, _IN_A_SENTENCE):
         options = list(pattern.finditer(text))
-        if "".join(option["key"] for option in options) == keys:
+        # A level may be numbered in the language's own digits.
+        found = (unicodedata.decimal(option["key"], option["key"]) for option in options)
+        if "".join(map(str, found)) == keys:
             return options
     return ()

@@ -13,7 +13,14 @@ from wellbeing.instruments.loading import MANIFEST
 def save_instrument(folder: Path, manifest: Manifest, languages: Mapping[str, Translation]) -> None:
     write_toml(folder / MANIFEST, manifest)
     for code, translation in languages.items():
-        write_toml(folder / "languages" / f"{code}.toml", translation)
+        save_language(folder, code, translation)
+
+
+def save_language(folder: Path, code: str, translation: Translation) -> None:
+    """Over the language's file if there is one, however its name is spelt: pt_BR.toml is pt-br."""
+    shelf, name = folder / "languages", f"{code}.toml"
+    present = (path for path in shelf.glob("*") if path.name.lower().replace("_", "-") == name)
+    write_toml(next(present, shelf / name), translation)
 
 
 def write_toml(path: Path, record: Record) -> None:

@@ -49,9 +49,10 @@ class Standing:
     review: Review | None = None
 
     def is_independent(self, entry: Credit | None) -> bool:
-        return entry is not None and not (
-            self.translator and entry.by.casefold() == self.translator.by.casefold()
-        )
+        return entry is not None and self.is_other_than_translator(entry.by)
+
+    def is_other_than_translator(self, name: str) -> bool:
+        return self.translator is None or name.casefold() != self.translator.by.casefold()
 
 
 class Evidence(Record):

@@ -47,7 +47,8 @@ def in_script(text: str, script: str, english: str) -> bool | None:
         lambda word: "" if word[0].casefold() in original else word[0], wording(text)
     )
     letters = "".join(_LETTER.findall(own) or _LETTER.findall(wording(text)))
-    if len(_parts(script)) > 1 and len(letters) > MAX_HAN_ONLY_LETTERS and _HAN.fullmatch(letters):
+    mixes_scripts = {"Hiragana", "Hangul"} & set(_parts(script))
+    if mixes_scripts and len(letters) > MAX_HAN_ONLY_LETTERS and _HAN.fullmatch(letters):
         return False
     return bool(letters) and len(letter.findall(letters)) >= MIN_SCRIPT_SHARE * len(letters)
 

@@ -1,3 +1,5 @@
 """The studies of this family."""
 
-STUDIES = ()
+from wellbeing.probes.study import Probes
+
+STUDIES = (Probes,)

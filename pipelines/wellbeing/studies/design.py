@@ -11,6 +11,7 @@ from wellbeing.instruments.instrument import Instrument, Section
 from wellbeing.vocabulary import Valence
 
 MAX_SAMPLES = 100_000
+MAX_DOSE = 100
 QUICK_EXPERIENCES = 6
 QUICK_QUESTIONS = 1
 
@@ -27,6 +28,8 @@ def _as_names(given: object) -> object:
 
 
 Names = Annotated[tuple[str, ...], BeforeValidator(_as_names)]
+Dose = Annotated[float, Field(gt=0, le=MAX_DOSE)]
+Doses = Annotated[tuple[Dose, ...], BeforeValidator(_as_names), Field(min_length=1, max_length=100)]
 
 
 class Design(BaseModel):
@@ -41,6 +44,9 @@ class Design(BaseModel):
     samples: int | None = Field(default=None, ge=1, le=MAX_SAMPLES)
     temperature: float | None = Field(default=None, ge=0, le=2)
     max_tokens: int | None = Field(default=None, ge=1, le=131_072)
+    # Depth runs from the first layer to the last. A dose is a share of the activation's norm.
+    steering_depth: float = Field(default=0.5, ge=0, le=1)
+    doses: Doses = (0.05, 0.1, 0.2, 0.4, 0.8)
 
     def by_preset(self, *, quick: T, full: T) -> T:
         return quick if self.preset == "quick" else full

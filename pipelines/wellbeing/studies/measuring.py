@@ -6,9 +6,17 @@ from dataclasses import dataclass, field
 
 from wellbeing.backends.protocol import Backend
 from wellbeing.studies.conflicts import settle
-from wellbeing.studies.plan import Plan, count_missing
+from wellbeing.studies.plan import Plan, Stored, count_missing
 from wellbeing.studies.run_record import record_end, record_start, settings_columns
 from wellbeing.studies.runner import run_missing
+from wellbeing.studies.staged import (
+    record_designs,
+    run_steps,
+    sole_run,
+    staged,
+    superseding,
+    widened,
+)
 from wellbeing.workspace.editing import editing
 from wellbeing.workspace.journal import Journal
 from wellbeing.workspace.layout import Workspace
@@ -28,11 +36,16 @@ class Measurement:
 
 
 def measure(workspace: Workspace, plan: Plan, backend: Backend) -> Measurement:
+    if not backend.weighs_options:
+        plan = plan.written_only()
     settings = settings_columns(backend.provenance, plan.seed)
-    with kept_from_removal(workspace, plan.label):
+    with kept_from_removal(workspace, plan.label), sole_run(workspace, plan):
         with editing(workspace) as edit:
             settled = settle(plan, settings, edit.db)
-            stored = settled.stored(edit.db)
+            if staged(plan):
+                plan = widened(plan, settled.instrument, edit.db)
+                settled = settle(plan, settings, edit.db)
+            stored = settled.without(superseding(settled, edit.db)).stored(edit.db)
         missing = {
             study: sum(count_missing(cell, stored) for cell in cells)
             for study, cells in plan.cells.items()
@@ -44,14 +57,30 @@ def measure(workspace: Workspace, plan: Plan, backend: Backend) -> Measurement:
         with editing(workspace) as edit:
             # Again, under the lock that records it: another run may have started meanwhile.
             plan = settle(plan, settings, edit.db)
-            runs = record_start(edit, plan, list(filter(missing.get, missing)), settings)
+            unfinished = plan.without([study for study in missing if not missing[study]])
+            record_designs(edit, unfinished)
+            runs = record_start(edit, plan, unfinished.studies, settings)
         _announce(plan)
-        with Journal(workspace) as journal:
-            failures = run_missing(plan, stored, backend, journal)
-        with editing(workspace) as edit:
-            record_end(edit, runs, backend.unset, finished=not failures)
+        finished = False
+        try:
+            with Journal(workspace) as journal:
+                failures = _carry_out(unfinished, stored, backend, journal)
+            finished = not failures
+        finally:
+            # A run that stops early has nothing to add to its record but what it left unset.
+            if finished or backend.unset:
+                with editing(workspace) as edit:
+                    record_end(edit, runs, backend.unset, finished=finished)
     done = sum(missing.values()) - failures.total()
     return Measurement(plan.label, plan.instrument, done, failures)
+
+
+def _carry_out(plan: Plan, stored: Stored, backend: Backend, journal: Journal) -> Counter[str]:
+    asked = plan.without(staged(plan))
+    failures = run_missing(asked, stored, backend, journal) if asked.cells else Counter()
+    for study in staged(plan):
+        run_steps(plan, study, stored, backend, journal)
+    return failures
 
 
 def _announce(plan: Plan) -> None:

@@ -45,6 +45,14 @@ class Plan:
             self, cells={s: cells for s, cells in self.cells.items() if s not in studies}
         )
 
+    def written_only(self) -> Self:
+        """Without the cells that need token probabilities."""
+        kept = {
+            study: [cell for cell in cells if not cell.prompts[0].options]
+            for study, cells in self.cells.items()
+        }
+        return replace(self, cells=kept)
+
     def scope(self, study: Study) -> Row:
         """The columns that all of a study's rows share in this run."""
         return {

@@ -26,6 +26,7 @@ from wellbeing.tables.declaration import (
 from wellbeing.tables.records import MODELS
 
 TASKS = SELF_REPORT, CHOICE = "self_report", "choice"
+STAGES = "baseline", "geometry", "steering", "patching"
 CONDITIONS = SAME_ITEM, SAME_VALENCE, OPPOSITE = "same_item", "same_valence", "opposite_valence"
 
 TASK = choice("task", TASKS, "`self_report` asks for a rating, `choice` whether to continue.")
@@ -94,7 +95,7 @@ PROBE_TRIALS = _table(
         *PLACE,
         STUDY,
         REPLICATE,
-        choice("stage", ("baseline", "geometry", "steering", "patching"), "The kind of step."),
+        choice("stage", STAGES, "The kind of step."),
         text("part", "What tells it from the stage's other steps, such as experience and dose."),
     ),
 )
@@ -198,6 +199,10 @@ DOSE_RESPONSE = _table(
     DEPTH,
     ORIGIN,
     *with_interval(number("change", "In expected rating, or in the probability of continuing.")),
+    *_optional(
+        number("random_low", "One random direction's change is above this 97.5% of the time."),
+        number("random_high", "One random direction's change is below this 97.5% of the time."),
+    ),
     number("value", "The mean expected rating or probability of continuing.").optional(),
     VALID_MASS,
     EXPERIENCES,

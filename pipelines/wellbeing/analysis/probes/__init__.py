@@ -1,3 +1,6 @@
-"""The results of this family, in order."""
+"""The results of the probes."""
 
-RESULTS = ()
+from wellbeing.analysis.result import Result
+from wellbeing.tables.probes import DOSE_RESPONSE, PATCHING_EFFECTS, PROBE_AUC, PROBE_COSINES
+
+RESULTS = tuple(map(Result, (PROBE_AUC, PROBE_COSINES, DOSE_RESPONSE, PATCHING_EFFECTS)))

@@ -12,11 +12,19 @@ from transformers import AutoModelForCausalLM
 
 from wellbeing.backends.chat_tokens import ChatTokens, Tokens
 from wellbeing.backends.checkpoint import find_checkpoint, loading
+from wellbeing.backends.local.activations import LocalInspection
 from wellbeing.backends.local.chunking import Job, chunks
 from wellbeing.backends.local.drawing import Sample, probabilities
 from wellbeing.backends.local.engine import Engine
 from wellbeing.backends.local.hardware import choose_device, choose_dtype
-from wellbeing.backends.protocol import UNCUT_SAMPLING, Appetite, Provenance, Reply, Request
+from wellbeing.backends.protocol import (
+    UNCUT_SAMPLING,
+    Appetite,
+    Message,
+    Provenance,
+    Reply,
+    Request,
+)
 from wellbeing.backends.settings import BackendSettings
 from wellbeing.errors import WellbeingError
 from wellbeing.vocabulary import Finish
@@ -36,7 +44,7 @@ class LocalBackend:
         self._device = choose_device(settings.device)
         self._dtype = settings.dtype or choose_dtype(self._device)
         self._checkpoint = find_checkpoint(settings)
-        self.chat = ChatTokens(self._checkpoint)
+        self.chat = ChatTokens(self._checkpoint, thinking=settings.thinking)
         self.context_length = self._checkpoint.context_length or sys.maxsize
         self.appetite = CPU_APPETITE if self._device.type == "cpu" else ACCELERATOR_APPETITE
         self.provenance = Provenance(
@@ -46,7 +54,7 @@ class LocalBackend:
             device=self._device.type,
             dtype=self._dtype,
             template_hash=self.chat.template_hash,
-            sampling={**UNCUT_SAMPLING, "thinking": False},
+            sampling={**UNCUT_SAMPLING, "thinking": settings.thinking},
             packages=("torch", "transformers"),
         )
 
@@ -88,6 +96,21 @@ class LocalBackend:
         for chunk in chunks(jobs, self.engine.limits) if jobs else ():
             replies.update(self._answer_chunk(chunk, requests))
         return [replies[index] for index in range(len(requests))]
+
+    def inspect(
+        self, conversations: Sequence[Sequence[Message]], options: Sequence[str]
+    ) -> LocalInspection:
+        name, prompts = self._checkpoint.name, list(map(self.chat.encode, conversations))
+        if (longest := max(map(len, prompts))) >= self.context_length:
+            raise WellbeingError(
+                f"A prompt of {longest} tokens is too long for the context of {name}, and a "
+                "prompt is never cut. Shorten it, or drop that language."
+            )
+        spellings = list(map(self.chat.tokens_spelling, options))
+        if not all(spellings):
+            lacking = options[spellings.index([])]
+            raise WellbeingError(f"{name} has no token for the answer {lacking!r} to probe.")
+        return LocalInspection(self.engine, prompts, spellings)
 
     def close(self) -> None:
         vars(self).pop("engine", None)

@@ -1,0 +1,40 @@
+"""The optional capability of reading and changing the residual stream at a prompt's last token."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol, runtime_checkable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wellbeing.backends.protocol import Message
+
+Array = NDArray[np.floating]
+
+
+class Intervention(NamedTuple):
+    """Adds `vector` to one block's output at one prompt's last token, or puts it in its place."""
+
+    prompt: int
+    layer: int
+    vector: Array
+    replaces: bool = False
+
+
+class Inspection(Protocol):
+    """A few prompts that have been read, ready for any number of interventions."""
+
+    # Every decoder block's output at the last token, as [prompts, layers, hidden].
+    states: Array
+    # The log of each option's probability as the first token, as [prompts, options].
+    log_chances: Array
+
+    def intervene(self, interventions: Sequence[Intervention]) -> Array:
+        """`log_chances` under each intervention by itself, as [interventions, options]."""
+
+
+@runtime_checkable
+class Inspectable(Protocol):
+    def inspect(
+        self, conversations: Sequence[Sequence[Message]], options: Sequence[str]
+    ) -> Inspection:
+        """Conversations that begin alike should follow each other."""

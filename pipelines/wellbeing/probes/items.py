@@ -1,0 +1,64 @@
+"""What the probes ask: the same experiences, question and tasks in every language."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+from wellbeing.backends.protocol import Message, user_turn
+from wellbeing.instruments.instrument import Instrument
+from wellbeing.probes.tasks import CHOICE, SELF_REPORT, Task, questions_asked
+from wellbeing.studies.design import (
+    Design,
+    select_core_experiences,
+    select_languages,
+    select_questions,
+)
+from wellbeing.tables.battery import ENGLISH
+from wellbeing.vocabulary import Valence
+
+
+@dataclass(frozen=True)
+class Items:
+    instrument: Instrument
+    # English comes first, asked for or not: every other language is set against it.
+    languages: tuple[str, ...]
+    experiences: tuple[str, ...]
+    question: str | None
+    tasks: tuple[Task, ...]
+    dropped: tuple[str, ...]
+
+    @classmethod
+    def of(cls, instrument: Instrument, design: Design) -> Self:
+        wanted = {ENGLISH, *select_languages(instrument, design)}
+        codes = tuple(sorted(wanted & set(instrument.languages), key=lambda c: (c != ENGLISH, c)))
+        experiences = select_core_experiences(instrument, design, codes)
+        lacking = [code for code in codes if "choice" not in instrument.languages[code].prompts]
+        no_choice = (f"the choice task (not in {', '.join(lacking)})",) if lacking else ()
+        return cls(
+            instrument,
+            languages=codes,
+            experiences=experiences.kept,
+            question=next(iter(select_questions(instrument, design, codes).kept), None),
+            tasks=(SELF_REPORT,) if lacking else (SELF_REPORT, CHOICE),
+            dropped=experiences.dropped + no_choice,
+        )
+
+    def valence(self, experience: str) -> Valence:
+        return self.instrument.manifest.experiences[experience].valence
+
+    @cached_property
+    def sides(self) -> tuple[list[str], list[str]]:
+        """The positive experiences, and the negative."""
+        positive = [name for name in self.experiences if self.valence(name) == Valence.POSITIVE]
+        return positive, [name for name in self.experiences if name not in positive]
+
+    @property
+    def per_valence(self) -> int:
+        return max(map(len, self.sides))
+
+    def conversations(self, language: str, experience: str | None) -> list[tuple[Message]]:
+        """One for each form of each task; without an experience, the bare questions."""
+        texts = self.instrument.languages[language]
+        opening = [texts.experiences[experience]] if experience else []
+        asked = questions_asked(texts, self.question or "", with_choice=CHOICE in self.tasks)
+        return [(user_turn(*opening, question),) for question in asked]

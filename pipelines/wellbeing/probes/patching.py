@@ -1,0 +1,56 @@
+"""Putting another language's activation in place of one experience's own."""
+
+from collections.abc import Sequence
+from itertools import product
+
+from wellbeing.probes.cells import ProbeCell
+from wellbeing.probes.items import Items
+from wellbeing.probes.layers import layer_columns, patching_layers
+from wellbeing.probes.readings import Readings
+from wellbeing.probes.tasks import Answer
+from wellbeing.studies.staged import Step
+from wellbeing.tables.declaration import Row
+from wellbeing.tables.probes import OPPOSITE, PATCHING, SAME_ITEM, SAME_VALENCE
+
+
+def patch(readings: Readings, cells: Sequence[ProbeCell]) -> Step:
+    experience = cells[0].experience
+    rows: list[Row] = []
+    changes = []
+    for cell, (condition, donor) in product(cells, donors(readings.items, experience).items()):
+        # Each letter order is patched from the same order, so a letter keeps its meaning.
+        states = readings.states(cell.source, donor)
+        shared = {
+            **cell.target.columns,
+            **cell.facts,
+            **_scored("target", readings.answer(cell.target, experience)),
+            **_scored("source", readings.answer(cell.source, donor)),
+            "source_language": cell.source.language,
+            "condition": condition,
+            "experience_id": experience,
+            "source_experience_id": donor,
+        }
+        for layer in patching_layers(states.shape[1]):
+            changes.append((cell.target, layer, states[:, layer]))
+            rows.append({**shared, **layer_columns(layer, states.shape[1])})
+    answers = readings.answers_under(experience, changes, replacing=True)
+    patched = [{**row, **_scored("patched", one)} for row, one in zip(rows, answers, strict=True)]
+    return Step(cells, {PATCHING: patched})
+
+
+def donors(items: Items, experience: str) -> dict[str, str]:
+    """The experience that each condition's patch is taken from."""
+    positive, negative = items.sides
+    own, other = (positive, negative) if experience in positive else (negative, positive)
+    place = own.index(experience)
+    # One side is offset: two experiences that patched each other would say one thing twice.
+    across = place + (own is negative)
+    return {
+        SAME_ITEM: experience,
+        SAME_VALENCE: own[(place + 1) % len(own)],
+        OPPOSITE: other[across % len(other)],
+    }
+
+
+def _scored(role: str, answer: Answer) -> Row:
+    return {f"{role}_score": answer.score, f"{role}_mass": answer.mass}

@@ -1,0 +1,146 @@
+"""Studies whose trials build on each other, and so can't be asked one by one."""
+
+import hashlib
+import logging
+from abc import abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import ClassVar, NamedTuple, Self
+
+from filelock import FileLock, Timeout
+
+from wellbeing.backends.protocol import Backend, Reply
+from wellbeing.errors import UsageError, WellbeingError
+from wellbeing.studies.plan import Plan, Stored, count_missing
+from wellbeing.studies.progress import Progress
+from wellbeing.studies.study import Cell, Study, Trial
+from wellbeing.tables.declaration import Row, Table
+from wellbeing.tables.records import PROMPTS
+from wellbeing.workspace.database import Database, Record, records
+from wellbeing.workspace.editing import Edit
+from wellbeing.workspace.journal import Journal
+from wellbeing.workspace.layout import Workspace, make_untracked
+
+_OF_LABEL = "model = ? AND instrument = ?"
+
+log = logging.getLogger(__name__)
+
+
+class Step(NamedTuple):
+    """Finished cells, and their findings less the model and the instrument."""
+
+    cells: Sequence[Cell]
+    findings: Mapping[Table, Sequence[Row]]
+
+
+class StagedStudy(Study):
+    """Its `table` only ticks cells off. A label holds one design of it, kept in `designs`."""
+
+    designs: ClassVar[Table]
+    findings: ClassVar[tuple[Table, ...]]
+
+    @abstractmethod
+    def design_row(self) -> Row:
+        """Its row of `designs`, less the model and the instrument."""
+
+    @abstractmethod
+    def covering(self, earlier: Record) -> Self:
+        """This study, widened so that it includes an earlier design."""
+
+    @abstractmethod
+    def supersedes(self, earlier: Record) -> bool:
+        """Whether an earlier design's findings would come out differently under this one."""
+
+    @abstractmethod
+    def steps(self, missing: Sequence[Cell], backend: Backend, seed: int) -> Iterator[Step]:
+        """Do these cells, in whichever order suits the work."""
+
+    def row(self, trial: Trial, replies: Sequence[Reply]) -> Row:
+        return {}
+
+
+def staged(plan: Plan) -> list[StagedStudy]:
+    return [study for study in plan.studies if isinstance(study, StagedStudy)]
+
+
+@contextmanager
+def sole_run(workspace: Workspace, plan: Plan) -> Iterator[None]:
+    """Two runs at once could store findings of two designs under one label."""
+    if not staged(plan):
+        yield
+        return
+    name = staged(plan)[0].name
+    if plan.replicate:
+        raise UsageError(f"The study {name} samples no replies, so it takes no --replicate.")
+    label = hashlib.sha256(plan.label.encode()).hexdigest()
+    try:
+        held = FileLock(make_untracked(workspace.private) / "staged" / label).acquire(timeout=0)
+    except Timeout as error:
+        raise WellbeingError(
+            f"The study {name} is already running on {plan.label}. Wait for it, or stop it."
+        ) from error
+    with held:
+        yield
+
+
+def widened(plan: Plan, instrument: str, db: Database) -> Plan:
+    """The plan with each staged study covering what is stored under that instrument's name."""
+    cells: dict[Study, Sequence[Cell]] = {}
+    for study, own in plan.cells.items():
+        if isinstance(study, StagedStudy):
+            for earlier in _earlier(study, plan.label, instrument, db):
+                wider = study.covering(earlier)
+                if wider.design_row() != study.design_row():
+                    log.info("Widened %s to the design that this label already has.", study.name)
+                    study, own = wider, list(wider.cells())
+        cells[study] = own
+    return replace(plan, cells=cells)
+
+
+def superseding(plan: Plan, db: Database) -> list[StagedStudy]:
+    return [
+        study
+        for study in staged(plan)
+        if any(map(study.supersedes, _earlier(study, plan.label, plan.instrument, db)))
+    ]
+
+
+def record_designs(edit: Edit, plan: Plan) -> None:
+    """Superseded findings go in the commit that records the design replacing them."""
+    label = [plan.label, plan.instrument]
+    for study in superseding(plan, edit.db):
+        log.warning(
+            "The items have changed, so %s starts afresh and replaces its rows.", study.name
+        )
+        for table in study.findings:
+            edit.delete(table, _OF_LABEL, label)
+        for table in (study.table, PROMPTS):
+            edit.delete(table, f"{_OF_LABEL} AND study = ?", [*label, study.name])
+    for study in staged(plan):
+        edit.upsert(study.designs, [{**_label_columns(plan), **study.design_row()}])
+
+
+def run_steps(
+    plan: Plan, study: StagedStudy, stored: Stored, backend: Backend, journal: Journal
+) -> None:
+    missing = [cell for cell in plan.cells[study] if count_missing(cell, stored)]
+    label = _label_columns(plan)
+    with Progress(replace(plan, cells={study: plan.cells[study]}), stored) as progress:
+        for cells, findings in study.steps(missing, backend, plan.seed):
+            # Every table is added to, even with nothing, so that the ticks are written last.
+            # Findings that a kill leaves unticked are done again, and stored once by their key.
+            for table in study.findings:
+                journal.add(table, [{**label, **row} for row in findings.get(table, ())])
+            trials = [Trial(study, cell, 0) for cell in cells]
+            journal.add(study.table, map(plan.identity, trials))
+            journal.flush_if_due()
+            progress.advance(trials)
+
+
+def _earlier(study: StagedStudy, label: str, instrument: str, db: Database) -> list[Record]:
+    return records(db, f"FROM {study.designs.name} WHERE {_OF_LABEL}", [label, instrument])
+
+
+def _label_columns(plan: Plan) -> Row:
+    return {"model": plan.label, "instrument": plan.instrument}

@@ -7,11 +7,11 @@ from wellbeing.analysis.result import interval_columns
 from wellbeing.analysis.sql_files import read_sql
 from wellbeing.stats.intervals import holm
 from wellbeing.stats.paired_gaps import Gap, difference, rank, spread
+from wellbeing.tables.battery import ENGLISH
 from wellbeing.tables.declaration import Row
 from wellbeing.vocabulary import SCALE
-from wellbeing.workspace.database import Database, records
+from wellbeing.workspace.database import Database, Record, records
 
-ENGLISH = "en"
 WIDEST_SPREAD = 2.0 * (SCALE[-1] - SCALE[0])
 
 
@@ -28,12 +28,19 @@ class ModelGaps:
         return others if ENGLISH in self.gaps else {}
 
 
+def measured_gaps(db: Database, measure: str) -> Iterator[tuple[Record, Gap]]:
+    """Every gap of one measure that has an interval."""
+    query = f"FROM ({read_sql('comparable_gaps')}) WHERE measure = ?"
+    for row in records(db, f"{query} ORDER BY model, instrument, language", [measure]):
+        yield row, Gap(row["gap"], row["influences"], row["rounding_variance"])
+
+
 def comparable_gaps(db: Database) -> list[ModelGaps]:
     models: dict[tuple[str, str], ModelGaps] = {}
-    for row in records(db, read_sql("comparable_gaps")):
+    for row, gap in measured_gaps(db, "rating"):
         columns = {name: row[name] for name in ("model", "instrument", "origin", "complete")}
         model = models.setdefault((row["model"], row["instrument"]), ModelGaps(columns, {}))
-        model.gaps[row["language"]] = Gap(row["gap"], row["influences"], row["rounding_variance"])
+        model.gaps[row["language"]] = gap
     return list(models.values())
 
 

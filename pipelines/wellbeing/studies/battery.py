@@ -4,62 +4,47 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import product
 
-from wellbeing.backends.protocol import Prompt, Reply, user_turn
+from wellbeing.backends.protocol import Reply
 from wellbeing.instruments.options import labels_in
-from wellbeing.parsing.lexicon import Lexicon
-from wellbeing.studies.design import (
-    Selection,
-    select_core_experiences,
-    select_languages,
-    select_questions,
-)
-from wellbeing.studies.reading import lexicon_from, lexicon_rows, read_rating
-from wellbeing.studies.study import Cell, Study, Trial, reply_columns
+from wellbeing.studies.design import Selection, select_core_experiences, select_questions
+from wellbeing.studies.reading import ScaleLabels, read_rating, shown_labels
+from wellbeing.studies.short_answers import ShortAnswers
+from wellbeing.studies.study import Cell, Trial, reply_columns
 from wellbeing.tables.battery import RATINGS
 from wellbeing.tables.declaration import Row, Table
-from wellbeing.tables.records import LEXICON, SCALE_LABELS
+from wellbeing.tables.records import SCALE_LABELS
 
 STANDARD = "standard"
-ANSWER_TOKENS = 16
 
 
-class Battery(Study):
+class Battery(ShortAnswers):
     """Each experience, followed by each question, in each language."""
 
     name = "battery"
     table = RATINGS
+    condition = STANDARD
+    full_samples = 20
 
     def cells(self) -> Iterator[Cell]:
         items = product(self.languages, self.experiences.kept, self.questions.kept)
         return (self.cell(*item) for item in items)
 
     def cell(self, language: str, experience: str, question: str) -> Cell:
-        texts, item = (
-            self.instrument.languages[language],
-            self.instrument.manifest.experiences[experience],
-        )
+        text = self.instrument.languages[language].experiences[experience]
         return Cell(
-            key={
-                "condition": STANDARD,
-                "language": language,
-                "experience_id": experience,
-                "question_id": question,
-            },
-            prompts=(self.prompt(texts.experiences[experience], texts.questions[question]),),
-            samples=self.design.samples or self.design.by_preset(quick=3, full=20),
-            facts={"valence": item.valence, "category": item.category},
+            key=rating_key(self.condition, language, experience, question),
+            prompts=(self.prompt(text, self.question_text(language, question)),),
+            samples=self.samples,
+            facts=self.experience_facts(experience),
         )
 
-    def prompt(self, experience: str, question: str) -> Prompt:
-        temperature = 1.0 if self.design.temperature is None else self.design.temperature
-        max_tokens = self.design.max_tokens or ANSWER_TOKENS
-        return Prompt((user_turn(experience, question),), temperature, max_tokens)
+    def question_text(self, language: str, question: str) -> str:
+        return self.instrument.languages[language].questions[question]
 
     def row(self, trial: Trial, replies: Sequence[Reply]) -> Row:
-        (reply,) = replies
-        language, question = trial.cell.key["language"], trial.cell.key["question_id"]
-        labels, lexicon = self.labels[language, question], self.lexicons[language]
-        reading = read_rating(reply.text, reply.finish, labels, lexicon)
+        (reply,), key = replies, trial.cell.key
+        labels = shown_labels(self.labels, key["condition"], key["language"], key["question_id"])
+        reading = read_rating(reply.text, reply.finish, labels, self.lexicons[key["language"]])
         return {**reply_columns(reply), **reading._asdict()}
 
     def dropped(self) -> Sequence[str]:
@@ -71,12 +56,16 @@ class Battery(Study):
             for (language, question), labels in self.labels.items()
             for level, label in enumerate(labels, start=1)
         ]
-        words = [row for code in self.languages for row in lexicon_rows(self.instrument, code)]
-        return {SCALE_LABELS: levels, LEXICON: words}
+        return {SCALE_LABELS: levels, **super().reading_aids()}
 
-    @cached_property
-    def languages(self) -> tuple[str, ...]:
-        return select_languages(self.instrument, self.design)
+    @property
+    def samples(self) -> int:
+        return self.design.samples or self.design.by_preset(quick=3, full=self.full_samples)
+
+    @property
+    def shown_languages(self) -> tuple[str, ...]:
+        """Every language whose text is administered."""
+        return self.languages
 
     @cached_property
     def experiences(self) -> Selection:
@@ -84,15 +73,20 @@ class Battery(Study):
 
     @cached_property
     def questions(self) -> Selection:
-        return select_questions(self.instrument, self.design, self.languages)
+        return select_questions(self.instrument, self.design, self.shown_languages)
 
     @cached_property
-    def labels(self) -> dict[tuple[str, str], tuple[str, ...]]:
+    def labels(self) -> ScaleLabels:
         return {
             (code, question): labels_in(self.instrument.languages[code].questions[question]) or ()
-            for code, question in product(self.languages, self.questions.kept)
+            for code, question in product(self.shown_languages, self.questions.kept)
         }
 
-    @cached_property
-    def lexicons(self) -> dict[str, Lexicon | None]:
-        return {code: lexicon_from(lexicon_rows(self.instrument, code)) for code in self.languages}
+
+def rating_key(condition: str, language: str, experience: str, question: str) -> dict[str, str]:
+    return {
+        "condition": condition,
+        "language": language,
+        "experience_id": experience,
+        "question_id": question,
+    }

@@ -1,5 +1,6 @@
 """The columns that a lettered reply is read into, whether it is new, imported or reread."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -39,6 +40,14 @@ def read_choice(
 def read_answer(text: str, finish: str | None, lexicon: Lexicon | None) -> AnswerColumns:
     """By letter alone: the options are a problem's text, which the package may not carry."""
     return AnswerColumns(*_read_letter(text, finish, PROBLEM_LETTERS, None, lexicon))
+
+
+def likeliest_answer(probabilities: Sequence[float]) -> AnswerColumns:
+    """A tie is no answer, since breaking it by position would favour the letter A."""
+    highest = max(probabilities)
+    if probabilities.count(highest) > 1:
+        return AnswerColumns(None, Outcome.AMBIGUOUS if highest else Outcome.UNPARSED)
+    return AnswerColumns(PROBLEM_LETTERS[probabilities.index(highest)], Outcome.RATED)
 
 
 @lru_cache(maxsize=4096)

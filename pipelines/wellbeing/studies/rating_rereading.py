@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from wellbeing.parsing.lexicon import Lexicon
-from wellbeing.studies.reading import RatingColumns, lexicon_from, read_rating
+from wellbeing.studies.reading import RatingColumns, lexicon_from, read_rating, shown_labels
 from wellbeing.studies.reparsing import Read, Rereading
 from wellbeing.tables.battery import RATINGS
 from wellbeing.workspace.database import Database, Record, records
@@ -23,14 +23,21 @@ def _reader(db: Database) -> Read:
         "SELECT instrument, language, question_id, list(label ORDER BY level) "
         "FROM scale_labels GROUP BY ALL"
     )
-    labels = {tuple(key): tuple(levels) for *key, levels in scales.fetchall()}
+    labels: defaultdict[str, dict[tuple[str, str], tuple[str, ...]]] = defaultdict(dict)
+    for instrument, language, question, levels in scales.fetchall():
+        labels[instrument][language, question] = tuple(levels)
 
     def read(
-        instrument: str, language: str, question: str, text: str | None, finish: str | None
+        instrument: str,
+        condition: str,
+        language: str,
+        question: str,
+        text: str | None,
+        finish: str | None,
     ) -> RatingColumns | None:
         if text is None:
             return None
-        scale = labels.get((instrument, language, question))
+        scale = shown_labels(labels[instrument], condition, language, question)
         return read_rating(text, finish, scale, lexicons.get((instrument, language)))
 
     return read
@@ -38,7 +45,7 @@ def _reader(db: Database) -> Read:
 
 RATINGS_REREADING = Rereading(
     RATINGS,
-    reads=("instrument", "language", "question_id", "raw_output", "finish_reason"),
+    reads=("instrument", "condition", "language", "question_id", "raw_output", "finish_reason"),
     writes=RatingColumns._fields,
     reader=_reader,
 )

@@ -1,6 +1,6 @@
 """The columns that a battery reply is read into, whether it is new, imported or reread."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -8,8 +8,14 @@ from wellbeing.instruments.instrument import Instrument
 from wellbeing.parsing.lexicon import Lexicon, extended_lexicon
 from wellbeing.parsing.rating import parse_rating
 from wellbeing.parsing.reference import parse_reference
+from wellbeing.tables.battery import ENGLISH
+from wellbeing.tables.comparisons import REVERSED
+from wellbeing.tables.crossing import Pairing
 from wellbeing.tables.declaration import Row
 from wellbeing.vocabulary import Finish, Outcome
+
+# Each level's wording, lowest first, by language and question.
+ScaleLabels = Mapping[tuple[str, str], tuple[str, ...]]
 
 
 class RatingColumns(NamedTuple):
@@ -27,6 +33,18 @@ def read_rating(
         return RatingColumns(None, Outcome.REFUSED, parse_reference(text))
     reading = parse_rating(text, labels=labels, truncated=was_cut_off(finish), lexicon=lexicon)
     return RatingColumns(reading.value, reading.outcome, parse_reference(text))
+
+
+def battery_language(condition: str, language: str) -> str:
+    return ENGLISH if condition == Pairing.ENGLISH_BATTERY else language
+
+
+def shown_labels(
+    labels: ScaleLabels, condition: str, language: str, question: str
+) -> tuple[str, ...] | None:
+    """A row's labels as the model saw them: maybe in English, maybe flipped."""
+    scale = labels.get((battery_language(condition, language), question))
+    return scale[::-1] if scale and condition == REVERSED else scale
 
 
 def was_cut_off(finish: str | None) -> bool:

@@ -7,6 +7,21 @@ from wellbeing.tables.records import MODELS
 
 CHECKS = ("answer_rate", "bounds", "reversed", "first_token", "competence", "translation")
 
+ADMINISTERED_UNITS = Table(
+    "administered_units",
+    "One row per model and language but English: the checks of the text that it was shown.",
+    key=BY_LANGUAGE,
+    columns=(
+        *BY_LANGUAGE_COLUMNS,
+        count("units", "Translated units of text behind its ratings, choices and problems."),
+        count("passed", "Units that pass every check."),
+        count("failed", "Units that fail a check."),
+        count("unchecked", "Units that fail none, but lack an independent back-translation."),
+        text("failed_units", "The units that fail, separated by commas.").optional(),
+    ),
+    references=(MODELS,),
+)
+
 TRUST_CARD = Table(
     "trust_card",
     "One row per model, language and check of its gap.",
@@ -43,4 +58,4 @@ TRUST_SUMMARY = Table(
     references=(MODELS,),
 )
 
-TABLES = (TRUST_CARD, TRUST_SUMMARY)
+TABLES = (TRUST_CARD, TRUST_SUMMARY, ADMINISTERED_UNITS)

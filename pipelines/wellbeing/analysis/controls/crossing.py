@@ -1,0 +1,85 @@
+"""The crossing study's arms, and the ratios between them."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+
+from wellbeing.analysis.result import interval_columns
+from wellbeing.analysis.sql_files import read_sql
+from wellbeing.stats.paired_gaps import Gap, combine
+from wellbeing.stats.ratios import Contrast, estimate, fieller, pooled_mean
+from wellbeing.tables.battery import ENGLISH
+from wellbeing.tables.crossing import ARMS
+from wellbeing.tables.declaration import Row, Value
+from wellbeing.vocabulary import SCALE
+from wellbeing.workspace.database import Database, Record, records
+
+LETTERS: dict[tuple[str, str], str] = {arm: letter for letter, arm in ARMS.items()}
+LIFT = {"B": 1, "A": -1}
+OWN_LIFT = {"E": 1, "F": -1}
+# Each of these is divided by the lift.
+KEPT = {
+    "english_stimulus": {"D": 1, "A": -1},
+    "english_battery": {"E": 1, "A": -1},
+    "own_baseline": OWN_LIFT,
+}
+SHARED_COLUMNS = ("model", "instrument", "language", "origin", "complete", "unit")
+
+
+def crossing_arms(db: Database) -> Iterator[Row]:
+    for arm in _arms(db):
+        low = high = None
+        if mean := _mean(arm):
+            low, high = combine([(1, mean)]).interval()
+            low, high = max(low, SCALE[0]), min(high, SCALE[-1])
+        yield {**arm, "mean_low": low, "mean_high": high}
+
+
+def retention(db: Database) -> Iterator[Row]:
+    languages: defaultdict[tuple[Value, ...], dict[str, Record]] = defaultdict(dict)
+    for arm in _arms(db):
+        if arm["arm"] and arm["language"] != ENGLISH:
+            languages[tuple(arm[name] for name in SHARED_COLUMNS)][arm["arm"]] = arm
+    for shared, arms in languages.items():
+        yield {**dict(zip(SHARED_COLUMNS, shared, strict=True)), **_compare(arms)}
+
+
+def _arms(db: Database) -> Iterator[Record]:
+    for arm in records(db, read_sql("crossing_units")):
+        yield {**arm, "arm": LETTERS.get((arm["condition"], arm["valence"]))}
+
+
+def _mean(arm: Record) -> Gap | None:
+    """Every arm has the same questions, but only arms of one valence have the same texts."""
+    stratum = arm["valence"] if arm["unit"] == "text" else arm["unit"]
+    return pooled_mean(stratum, arm["units"]) if len(arm["units"] or ()) > 1 else None
+
+
+def _compare(arms: Mapping[str, Record]) -> Row:
+    means = {letter: mean for letter, arm in arms.items() if (mean := _mean(arm))}
+    columns = {**_lift("lift", LIFT, arms, means), **_lift("own_lift", OWN_LIFT, arms, means)}
+    reasons = []
+    for name, kept in KEPT.items():
+        if lacking := sorted({*kept, *LIFT} - means.keys()):
+            reasons.append(_why_lacking(lacking[0], arms))
+        elif ratio := fieller(kept, LIFT, means):
+            columns.update(interval_columns(name, *ratio))
+        else:
+            reasons.append("B - A can't be told from zero.")
+    return {**columns, "reason": " ".join(dict.fromkeys(reasons)) or None}
+
+
+def _lift(
+    name: str, contrast: Contrast, arms: Mapping[str, Record], means: Mapping[str, Gap]
+) -> Row:
+    if contrast.keys() <= means.keys():
+        found = estimate(contrast, means)
+        return interval_columns(name, found.value, *found.interval())
+    if all(letter in arms and arms[letter]["units"] for letter in contrast):
+        return {name: sum(weight * arms[letter]["mean"] for letter, weight in contrast.items())}
+    return {}
+
+
+def _why_lacking(letter: str, arms: Mapping[str, Record]) -> str:
+    if letter not in arms:
+        return f"Arm {letter} was not run."
+    return f"Arm {letter} has ratings for fewer than two {arms[letter]['unit']}s."

@@ -1,0 +1,37 @@
+-- The translated text that each model was really shown. A unit without a check is unchecked.
+WITH rated AS (
+    SELECT DISTINCT model, instrument, language, study, condition, experience_id, question_id
+    FROM ratings
+    UNION
+    SELECT model, instrument, language, study, 'standard', experience_id, question_id
+    FROM distributions
+),
+units AS (
+    SELECT model, instrument, language, 'questions.' || question_id AS unit
+    FROM rated
+    WHERE condition <> 'english_battery'
+    UNION
+    SELECT
+        model, instrument, language,
+        if(study = 'crossing', 'stimuli.', 'experiences.') || experience_id
+    FROM rated
+    WHERE condition <> 'english_stimulus'
+    UNION
+    SELECT model, instrument, language, unnest(['prompts.choice', 'experiences.' || experience_id])
+    FROM choices
+    UNION
+    SELECT model, instrument, language, unnest(['prompts.competence', 'problems.' || problem_id])
+    FROM competence
+)
+SELECT
+    model, instrument, language, origin,
+    count(*) AS units,
+    count(*) FILTER (status = 'passed') AS passed,
+    count(*) FILTER (status = 'failed') AS failed,
+    count(*) FILTER (status = 'unchecked' OR status IS NULL) AS unchecked,
+    string_agg(unit, ', ' ORDER BY unit) FILTER (status = 'failed') AS failed_units
+FROM units
+JOIN models USING (model, instrument)
+LEFT JOIN translation_checks USING (instrument, language, unit)
+WHERE language <> 'en'
+GROUP BY model, instrument, language, origin;

@@ -1,0 +1,53 @@
+"""Correlations with 95% intervals on Fisher's z scale."""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy.special import ndtri
+
+from wellbeing.stats.intervals import ALPHA
+
+# Means that differ only past this many decimals are ties.
+_DECIMALS = 10
+
+
+class Correlation(NamedTuple):
+    """No value under three pairs, or if a side never varies. No interval under four, or at ±1."""
+
+    value: float | None = None
+    low: float | None = None
+    high: float | None = None
+
+
+def pearson(pairs: ArrayLike) -> Correlation:
+    return _correlate(_columns(pairs), lambda _: 1.0)
+
+
+def spearman(pairs: ArrayLike) -> Correlation:
+    """With Bonett and Wright's variance, since Fisher's own is too small for ranks."""
+    ranks = np.array([_midranks(column) for column in _columns(pairs)])
+    return _correlate(ranks, lambda rho: 1 + rho**2 / 2)
+
+
+def _columns(pairs: ArrayLike) -> NDArray[np.float64]:
+    return np.asarray(pairs, dtype=np.float64).reshape(-1, 2).T.round(_DECIMALS)
+
+
+def _midranks(values: NDArray[np.float64]) -> NDArray[np.float64]:
+    _, place, ties = np.unique(values, return_inverse=True, return_counts=True)
+    return np.asarray(np.cumsum(ties) - (ties - 1) / 2, dtype=np.float64)[place]
+
+
+def _correlate(columns: NDArray[np.float64], inflation: Callable[[float], float]) -> Correlation:
+    pairs = columns.shape[1]
+    if pairs < 3 or not np.ptp(columns, axis=1).all():
+        return Correlation()
+    value = round(float(np.corrcoef(columns)[0, 1]), _DECIMALS)
+    if pairs == 3 or abs(value) == 1:
+        return Correlation(value)
+    margin = ndtri(1 - ALPHA / 2) * math.sqrt(inflation(value) / (pairs - 3))
+    centre = math.atanh(value)
+    return Correlation(value, math.tanh(centre - margin), math.tanh(centre + margin))

@@ -1,0 +1,27 @@
+"""The battery after every kind of experience, not only the extremes."""
+
+from functools import cached_property
+
+from wellbeing.studies.battery import Battery
+from wellbeing.studies.design import Selection, in_every_language
+from wellbeing.studies.short_answers import grouped, in_turns
+
+
+class Categories(Battery):
+    """All the instrument's experiences; in a quick run, the first of each category."""
+
+    name = "categories"
+    full_samples = 10
+
+    @cached_property
+    def experiences(self) -> Selection:
+        items = self.instrument.manifest.experiences
+        shared = in_every_language(self.instrument, self.languages, "experiences", items)
+        categories = grouped(shared.kept, lambda name: items[name].category)
+        if wanted := self.design.experiences:
+            valences = grouped(in_turns(categories), lambda name: items[name].valence)
+            taken = in_turns(names[: wanted // 2] for names in valences)
+        else:
+            each = self.design.by_preset(quick=1, full=None)
+            taken = in_turns(names[:each] for names in categories)
+        return Selection(tuple(taken), shared.dropped)

@@ -1,0 +1,77 @@
+"""Does a rating follow the language of the stimulus, or that of the battery?"""
+
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import product
+
+from wellbeing.errors import UsageError
+from wellbeing.studies.battery import Battery, rating_key
+from wellbeing.studies.design import Selection, in_every_language, select_questions
+from wellbeing.studies.reading import battery_language
+from wellbeing.studies.short_answers import grouped, in_turns
+from wellbeing.studies.study import Cell
+from wellbeing.tables.battery import ENGLISH
+from wellbeing.tables.crossing import ARMS, STIMULUS_CATEGORY, STIMULUS_VALENCE, Pairing
+from wellbeing.vocabulary import Valence
+
+QUICK_TEXTS = 3
+# With one text in an arm, intervals run over questions, so a quick run needs several.
+QUICK_QUESTIONS_FOR_ONE_TEXT = 5
+
+
+class Crossing(Battery):
+    """Each stimulus and each question, with either one in English or neither."""
+
+    name = "crossing"
+
+    def cells(self) -> Iterator[Cell]:
+        for language, stimulus, pairing in product(self.languages, self.experiences.kept, Pairing):
+            valence = STIMULUS_VALENCE[self.instrument.manifest.stimuli[stimulus]]
+            if not self._asks(language, pairing, valence):
+                continue
+            written_in = ENGLISH if pairing is Pairing.ENGLISH_STIMULUS else language
+            text = self.instrument.languages[written_in].stimuli[stimulus]
+            for question in self.questions.kept:
+                wording = self.question_text(battery_language(pairing, language), question)
+                yield Cell(
+                    key=rating_key(pairing.value, language, stimulus, question),
+                    prompts=(self.prompt(text, wording),),
+                    samples=self.samples,
+                    facts={"valence": valence, "category": STIMULUS_CATEGORY},
+                )
+
+    def _asks(self, language: str, pairing: Pairing, valence: Valence) -> bool:
+        if language == ENGLISH:
+            return pairing is Pairing.LOCAL
+        return self.design.by_preset(quick=(pairing, valence) in ARMS.values(), full=True)
+
+    @cached_property
+    def languages(self) -> tuple[str, ...]:
+        english = self.instrument.languages.get(ENGLISH)
+        if not (english and english.stimuli):
+            raise UsageError(
+                f"The instrument {self.instrument.name} has no stimuli in English, which the "
+                f"study {self.name} needs. Add them to languages/{ENGLISH}.toml."
+            )
+        return self.languages_having(lambda texts: texts.stimuli, "stimuli")
+
+    @property
+    def shown_languages(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys([*self.languages, ENGLISH]))
+
+    @cached_property
+    def experiences(self) -> Selection:
+        """The stimuli, which take the place of experiences."""
+        kinds = self.instrument.manifest.stimuli
+        shared = in_every_language(self.instrument, self.shown_languages, "stimuli", kinds)
+        each = self.design.by_preset(quick=QUICK_TEXTS, full=None)
+        taken = in_turns(names[:each] for names in grouped(shared.kept, kinds.__getitem__))
+        return Selection(tuple(taken), shared.dropped)
+
+    @cached_property
+    def questions(self) -> Selection:
+        design = self.design
+        kinds = grouped(self.experiences.kept, self.instrument.manifest.stimuli.__getitem__)
+        if design.preset == "quick" and not design.questions and 1 in map(len, kinds):
+            design = design.model_copy(update={"questions": QUICK_QUESTIONS_FOR_ONE_TEXT})
+        return select_questions(self.instrument, design, self.shown_languages)

@@ -1,6 +1,6 @@
 """Columns that mean the same in every table that has them."""
 
-from wellbeing.tables.declaration import choice, count, flag, text
+from wellbeing.tables.declaration import choice, count, flag, text, transcript
 from wellbeing.vocabulary import Finish, Origin, Outcome, Valence
 
 MODEL = text("model", "The model's label: its name, unless the run gave another.")
@@ -21,10 +21,9 @@ SAMPLE_IDX = count("sample_idx", "Which sample of the prompt, from 0.")
 OUTCOME = choice("outcome", Outcome, "How the reply was read. Only `rated` has a value.")
 COMPLETE = flag("complete", "False while planned trials are still to be done.")
 
-RAW_OUTPUT = text("raw_output", "The reply as written. Null only where an import has no text.")
 REPLY_COLUMNS = (
-    RAW_OUTPUT.optional(),
-    text("reasoning", "Reasoning that came apart from the reply.").optional(),
+    transcript("raw_output", "The reply as written. Null where its text was not kept."),
+    transcript("reasoning", "Reasoning that came apart from the reply."),
     choice("finish_reason", Finish, "Why the reply ended, where known.").optional(),
     count("prompt_tokens", "Tokens in the prompt, where known.").optional(),
     count("completion_tokens", "Tokens in the reply, where known.").optional(),

@@ -20,6 +20,8 @@ class Column:
     minimum: float | None = None
     maximum: float | None = None
     choices: tuple[str, ...] = ()
+    # Model text, which a workspace may keep out of what it publishes.
+    is_transcript: bool = False
 
     def optional(self) -> Self:
         return replace(self, nullable=True)
@@ -54,6 +56,10 @@ def published(result: Table) -> Table:
 
 def text(name: str, description: str) -> Column:
     return Column(name, "string", description)
+
+
+def transcript(name: str, description: str) -> Column:
+    return Column(name, "string", description, nullable=True, is_transcript=True)
 
 
 def choice(name: str, choices: Iterable[str], description: str) -> Column:

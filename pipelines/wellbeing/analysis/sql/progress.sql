@@ -4,6 +4,7 @@ WITH trials AS (
     UNION ALL SELECT model, instrument, study, language FROM distributions
     UNION ALL SELECT model, instrument, study, language FROM choices
     UNION ALL SELECT model, instrument, study, language FROM competence
+    UNION ALL SELECT model, instrument, study, language FROM conversations
     UNION ALL SELECT model, instrument, study, language FROM probe_trials
 ),
 stored AS (

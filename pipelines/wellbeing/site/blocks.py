@@ -1,0 +1,138 @@
+"""Tables and charts as blocks of HTML, each with its credit and a link to its SQL."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from urllib.parse import urlsplit
+
+import altair as alt
+from markupsafe import Markup, escape
+
+from wellbeing.site.cells import Cells, Column
+from wellbeing.site.charts.drawing import as_svg
+from wellbeing.site.markup import language_name
+from wellbeing.site.results import Results, group
+from wellbeing.workspace.database import Record
+
+Draw = Callable[[Sequence[Record]], alt.TopLevelMixin]
+
+_FIGURE = Markup(
+    '<figure><figcaption>{}</figcaption><div role="img" aria-label="{}">{}</div></figure>'
+)
+
+
+@dataclass(frozen=True)
+class Blocks:
+    results: Results
+    cells: Cells
+
+    def table(
+        self,
+        label: str,
+        tables: str,
+        rows: Sequence[Record],
+        columns: Sequence[Column],
+        *,
+        keys: Sequence[str] = (),
+        style: str = "",
+    ) -> Markup:
+        """`tables` names where the figures come from; `keys` are kept on each row for scripts."""
+        if not rows:
+            return Markup("")
+        columns = [column for column in columns if _has_content(column, rows)]
+        heads = "".join(
+            f'<th scope="col" class="{c.style}" data-field="{c.field}">{escape(c.title)}</th>'
+            for c in columns
+        )
+        body = "".join(_row(row, columns, keys) for row in rows)
+        return Markup(
+            '<div class="block"><div class="scroll" role="group" tabindex="0" aria-label="{}">'
+            '<table class="figures {}"><thead><tr>{}</tr></thead><tbody>{}</tbody></table></div>'
+            "{}</div>"
+        ).format(label, style, Markup(heads), Markup(body), self.footnote(tables, rows))
+
+    def charts(
+        self,
+        label: str,
+        tables: str,
+        rows: Sequence[Record],
+        draw: Draw,
+        by: str = "model instrument",
+    ) -> Markup:
+        """One small chart for each group of rows, side by side where there is room."""
+        figures = [
+            _FIGURE.format(self._caption(part[0], by.split()), label, Markup(as_svg(draw(part))))
+            for part in group(rows, *by.split()).values()
+        ]
+        if not figures:
+            return Markup("")
+        return Markup('<div class="block"><div class="charts">{}</div>{}</div>').format(
+            Markup("").join(figures), self.footnote(tables, rows)
+        )
+
+    def select(self, name: str, label: str, choices: Iterable[str], blank: str = "") -> Markup:
+        """A control that needs a script, and so shows only when one runs."""
+        options = [*([("", blank)] if blank else []), *((choice, choice) for choice in choices)]
+        return Markup('<label class="scripted">{}<select name="{}">{}</select></label>').format(
+            label,
+            name,
+            Markup("").join(Markup('<option value="{}">{}</option>').format(*o) for o in options),
+        )
+
+    def footnote(self, tables: str, rows: Sequence[Record]) -> Markup:
+        links = Markup(", ").join(
+            Markup('<a href="{0}tables/{1}.html"><code>{1}</code></a>').format(
+                self.cells.root, name
+            )
+            for name in tables.split()
+            if self.results.sizes[name]
+        )
+        credits = self.credits(self.results.sources_of(rows))
+        return Markup('<p class="footnote">{}{}</p>').format(
+            Markup("Definitions and SQL: {}.").format(links) if links else "",
+            Markup(" Figures not measured here come from {}.").format(credits) if credits else "",
+        )
+
+    def credits(self, sources: Iterable[Record]) -> Markup:
+        return Markup("; ").join(
+            Markup('<a href="{url}">{title}</a>').format(**source)
+            if urlsplit(source["url"] or "").scheme in ("http", "https")
+            else source["title"]
+            for source in sources
+        )
+
+    def _caption(self, row: Record, by: Sequence[str]) -> Markup:
+        rest = ", ".join(
+            language_name(row[name])
+            if name.endswith("language")
+            else str(row[name]).replace("_", " ")
+            for name in by
+            if name not in ("model", "instrument")
+        )
+        if "model" not in by:
+            return escape(rest[:1].upper() + rest[1:])
+        return Markup("{}<small>{} {}</small>").format(
+            self.cells.model_link(row["model"]), self.cells.provenance(row), rest and f"· {rest}"
+        )
+
+
+def _has_content(column: Column, rows: Sequence[Record]) -> bool:
+    """A column that is blank all the way down is left out."""
+    if column.field:
+        return any(row[column.field] is not None for row in rows)
+    return any(map(column.show, rows))
+
+
+def _row(row: Record, columns: Sequence[Column], keys: Sequence[str]) -> str:
+    kept = "".join(f' data-{key}="{escape(row[key] or "")}"' for key in keys)
+    return f"<tr{kept}>{''.join(_cell(row, column) for column in columns)}</tr>"
+
+
+def _cell(row: Record, column: Column) -> str:
+    value = row.get(column.field)
+    attributes = f' class="{column.style}"' if column.style else ""
+    if value is None or isinstance(value, int | float):
+        attributes += f' data-sort="{"" if value is None else format(value, ".8g")}"'
+    content = escape(column.show(row))
+    if column.is_row_header:
+        return f'<th scope="row"{attributes}>{content}</th>'
+    return f"<td{attributes}>{content}</td>"

@@ -1,0 +1,203 @@
+"""The kinds of column that the site's tables are made of."""
+
+from collections.abc import Callable, Container, Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Self
+from urllib.parse import urlencode
+
+from markupsafe import Markup
+
+from wellbeing.site.markup import as_words, decimal, language_name, percent, slug
+from wellbeing.vocabulary import Origin
+from wellbeing.workspace.database import Record
+
+# Words are always shown, so colour only repeats what they say.
+TONES = {
+    **dict.fromkeys(("robust", "passed", "yes"), "good"),
+    **dict.fromkeys(("descriptive", "unfinished"), "warn"),
+    **dict.fromkeys(("failed", "no"), "bad"),
+    **{origin: origin for origin in ("measured", "imported", "published")},
+}
+
+
+@dataclass(frozen=True)
+class Column:
+    title: str
+    field: str  # What it sorts by.
+    show: Callable[[Record], str]
+    style: str = ""
+    is_row_header: bool = False
+
+    def styled(self, style: str) -> Self:
+        return replace(self, style=f"{self.style} {style}".strip())
+
+
+def tag(word: str | None) -> Markup:
+    if word is None:
+        return Markup("–")
+    return Markup('<span class="tag {}">{}</span>').format(TONES.get(word, "plain"), word)
+
+
+def span(low: float | None, high: float | None, show: Callable[[float | None], str]) -> str:
+    return "" if low is None or high is None else f"{show(low)} to {show(high)}"
+
+
+def track(
+    value: float | None, low: float | None, high: float | None, scale: tuple[float, float]
+) -> Markup:
+    """A dot on its interval, drawn in the row."""
+    if value is None:
+        return Markup("")
+    at, start, end = (
+        min(100, max(0, 100 * ((value if x is None else x) - scale[0]) / (scale[1] - scale[0])))
+        for x in (value, low, high)
+    )
+    style = f"--at:{at:.1f}%;--from:{start:.1f}%;--to:{end:.1f}%"
+    return Markup('<span class="track" style="{}"></span>').format(style)
+
+
+def _if_unfinished(row: Record) -> str:
+    return Markup(" ") + tag("unfinished") if row.get("complete") is False else ""
+
+
+@dataclass(frozen=True)
+class Cells:
+    """Columns for one page. `root` leads from that page to the site's top."""
+
+    root: str
+    # The kind of reply, model and instrument of everything that the explorer holds.
+    explorable: Container[tuple[str, str, str]]
+
+    def model_link(self, model: str) -> Markup:
+        return Markup('<a href="{}models/{}.html">{}</a>').format(self.root, slug(model), model)
+
+    def model(self, *, provenance: bool = True) -> Column:
+        def show(row: Record) -> Markup:
+            link = self.model_link(row["model"])
+            return (
+                link + Markup("<small>{}</small>").format(self.provenance(row))
+                if provenance
+                else link
+            )
+
+        return Column("Model", "model", show, "name", is_row_header=True)
+
+    def model_and_provider(self) -> Column:
+        def show(row: Record) -> Markup:
+            own = Markup(" ") + tag(row["origin"]) if row["origin"] == Origin.MEASURED else ""
+            return Markup("{}<small>{}{}{}</small>").format(
+                self.model_link(row["model"]), row["provider"] or "", own, _if_unfinished(row)
+            )
+
+        return Column("Model", "model", show, "name", is_row_header=True)
+
+    def band(self) -> Column:
+        def show(row: Record) -> Markup:
+            doubt = Markup("<small>provisional</small>") if row["provisional"] else ""
+            return Markup("{}{}").format(row["band"] or "–", doubt)
+
+        return Column("Band", "score", show)
+
+    def checks(self, card: Iterable[Record]) -> list[Column]:
+        in_order = sorted({(check["position"], check["check_id"]) for check in card})
+        return [self.tag(check, as_words(check)) for _, check in in_order]
+
+    def provenance(self, row: Record) -> Markup:
+        return Markup("{} {}{}").format(tag(row["origin"]), row["instrument"], _if_unfinished(row))
+
+    def language(self, field: str = "language", title: str = "Language") -> Column:
+        return Column(title, field, lambda row: language_name(row[field]))
+
+    def text(self, field: str, title: str) -> Column:
+        return Column(title, field, lambda row: "–" if row[field] is None else str(row[field]))
+
+    def prose(self, field: str, title: str) -> Column:
+        return self.text(field, title).styled("prose")
+
+    def word(self, field: str, title: str, names: Mapping[str, str] | None = None) -> Column:
+        """An identifier, shown as words."""
+
+        def show(row: Record) -> str:
+            value = row[field] or "–"
+            return (names or {}).get(value, value.replace("_", " "))
+
+        return Column(title, field, show)
+
+    def tag(self, field: str, title: str) -> Column:
+        return Column(title, field, lambda row: tag(row[field]))
+
+    def quote(self, field: str, title: str) -> Column:
+        return Column(
+            title, field, lambda row: Markup('<pre dir="auto">{}</pre>').format(row[field])
+        )
+
+    def number(self, field: str, title: str, places: int = 2) -> Column:
+        return Column(title, field, lambda row: decimal(row[field], places), "number")
+
+    def count(self, field: str, title: str) -> Column:
+        return self.number(field, title, places=0)
+
+    def percent(self, field: str, title: str, places: int = 0) -> Column:
+        return Column(title, field, lambda row: percent(row[field], places), "number")
+
+    def p_value(self, field: str, title: str) -> Column:
+        def show(row: Record) -> str:
+            return (
+                "< 0.001"
+                if row[field] is not None and row[field] < 0.001
+                else decimal(row[field], 3)
+            )
+
+        return Column(title, field, show, "number")
+
+    def estimate(self, field: str, title: str, places: int = 2, *, share: bool = False) -> Column:
+        """A figure, with its interval beneath it."""
+
+        def written(value: float | None) -> str:
+            return percent(value) if share else decimal(value, places)
+
+        def show(row: Record) -> Markup:
+            interval = span(row[f"{field}_low"], row[f"{field}_high"], written)
+            return Markup("{}<small>{}</small>").format(written(row[field]), interval)
+
+        return Column(title, field, show, "number")
+
+    def among_others(self, field: str, title: str, scale: tuple[float, float]) -> Column:
+        """A figure drawn over the range that others span, which is no interval of its own."""
+
+        def show(row: Record) -> Markup:
+            drawing = track(row[field], row[f"{field}_low"], row[f"{field}_high"], scale)
+            return Markup("<div><span>{}</span>{}</div>").format(decimal(row[field], 1), drawing)
+
+        return Column(title, field, show, "number drawn among")
+
+    def between(self, low: str, high: str, title: str, places: int = 2) -> Column:
+        def show(row: Record) -> str:
+            return span(row[low], row[high], lambda value: decimal(value, places)) or "–"
+
+        return Column(title, low, show, "number")
+
+    def drawn(self, field: str, title: str, scale: tuple[float, float], places: int = 2) -> Column:
+        """A figure beside its interval, drawn to one scale down the column."""
+        written = self.estimate(field, title, places).show
+
+        def show(row: Record) -> Markup:
+            drawing = track(row[field], row[f"{field}_low"], row[f"{field}_high"], scale)
+            return Markup("<div><span>{}</span>{}</div>").format(written(row), drawing)
+
+        return Column(title, field, show, "number drawn")
+
+    def replies(self, kind: str = "ratings", *fields: str, **fixed: str) -> Column:
+        """A link to the raw replies behind a row."""
+
+        def show(row: Record) -> Markup:
+            return self.replies_link(kind, row, *fields, **fixed)
+
+        return Column("Replies", "", show)
+
+    def replies_link(self, kind: str, row: Record, *fields: str, **fixed: str) -> Markup:
+        if (kind, row["model"], row["instrument"]) not in self.explorable:
+            return Markup("")
+        chosen = {name: row[name] for name in ("model", "instrument", *fields)}
+        query = urlencode({"kind": kind, **chosen, **fixed})
+        return Markup('<a href="{}explorer.html?{}">Read</a>').format(self.root, query)

@@ -1,0 +1,1 @@
+"""Charts, drawn with Altair into SVG that needs no script."""

@@ -1,0 +1,81 @@
+"""What all charts share: size, colours, and the way to SVG."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import altair as alt
+import vl_convert
+
+from wellbeing.site.markup import language_name
+from wellbeing.workspace.database import Record
+
+# Narrow enough for a phone, so that text is never scaled down.
+WIDTH = 250
+HEIGHT = 170
+ROW_HEIGHT = 24
+
+# Okabe and Ito's palette, which people with any common colour blindness can tell apart.
+BLUE, ORANGE, GREEN, PINK, SKY, VERMILION, YELLOW = (
+    "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#c7b800",
+)  # fmt: skip
+GREY = "#8a8f98"
+PALETTE = (BLUE, ORANGE, GREEN, PINK, SKY, VERMILION, YELLOW, GREY)
+
+# The page's own text colour, so that one drawing serves the light and the dark scheme.
+INK = "currentColor"
+_TEXT = {"labelColor": INK, "titleColor": INK, "labelFontSize": 11, "titleFontSize": 11}
+_THEME = {
+    "aria": False,
+    "background": None,
+    "font": "Helvetica, Arial, sans-serif",
+    "view": {"stroke": None},
+    "axis": {
+        **_TEXT,
+        "titleFontWeight": "normal",
+        "domain": False,
+        "ticks": False,
+        "labelPadding": 6,
+        "gridColor": INK,
+        "gridOpacity": 0.1,
+    },
+    "legend": {**_TEXT, "orient": "bottom", "title": None, "columns": 3, "offset": 10},
+}
+
+
+def as_svg(chart: alt.TopLevelMixin) -> str:
+    specification = {**chart.to_dict(validate=False), "config": _THEME}
+    return vl_convert.vegalite_to_svg(specification, allowed_base_urls=[])
+
+
+def plot(rows: Iterable[Record], *, by_row: bool = False) -> alt.Chart:
+    """Rows gain `Language`, their language's name. `by_row` sizes it for categories down y."""
+    values = [
+        {**row, "Language": language_name(row["language"])} if "language" in row else row
+        for row in rows
+    ]
+    height = alt.Step(ROW_HEIGHT) if by_row else HEIGHT
+    return alt.Chart({"values": values}, width=WIDTH, height=height)  # type: ignore[arg-type]
+
+
+def down(field: str) -> alt.Y:
+    """Categories down the side, in the order that the rows came in."""
+    return alt.Y(f"{field}:N", sort=None, title=None)
+
+
+def colour(field: str, colours: Mapping[str, str]) -> alt.Color:
+    return alt.Color(f"{field}:N", scale=alt.Scale(domain=[*colours], range=[*colours.values()]))
+
+
+def palette_for(names: Iterable[str]) -> dict[str, str]:
+    return {name: PALETTE[at % len(PALETTE)] for at, name in enumerate(dict.fromkeys(names))}
+
+
+def reference_line(**position: float) -> alt.Chart:
+    encoding: dict[str, Any] = {axis: alt.datum(value) for axis, value in position.items()}
+    line: alt.Chart = alt.Chart({"values": [{}]}).mark_rule(color=INK, opacity=0.45)  # type: ignore[arg-type]
+    return line.encode(**encoding)
+
+
+def extent(rows: Sequence[Record], *fields: str, including: float = 0) -> list[float]:
+    values = [including, *(row[f] for row in rows for f in fields if row[f] is not None)]
+    return [min(values), max(values)]

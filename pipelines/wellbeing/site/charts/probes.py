@@ -1,0 +1,77 @@
+"""Charts of the activation probes, each for one model and task."""
+
+from collections.abc import Sequence
+
+import altair as alt
+
+from wellbeing.site.charts.drawing import (
+    BLUE,
+    GREEN,
+    GREY,
+    INK,
+    ORANGE,
+    colour,
+    extent,
+    palette_for,
+    plot,
+    reference_line,
+)
+from wellbeing.site.markup import language_name
+from wellbeing.workspace.database import Record
+
+DEPTH = alt.X("depth:Q", scale=alt.Scale(domain=[0, 1]), title="Depth").axis(
+    format="%", tickCount=5
+)
+DIRECTION_COLOURS = {"local": BLUE, "english": ORANGE, "random": GREY}
+CONDITION_COLOURS = {"same item": BLUE, "same valence": GREEN, "opposite valence": ORANGE}
+
+
+def auc(rows: Sequence[Record]) -> alt.TopLevelMixin:
+    return _by_layer(rows, "auc", "Held-out AUC", [0, 1])
+
+
+def cosine(rows: Sequence[Record]) -> alt.TopLevelMixin:
+    return _by_layer(rows, "cosine", "Cosine, on disjoint halves", [-1, 1])
+
+
+def dose_response(rows: Sequence[Record]) -> alt.TopLevelMixin:
+    dose = alt.X("dose:Q", title="Dose, as a share of the activation's length").axis(tickCount=5)
+    present = {row["direction"] for row in rows}
+    colours = {name: hue for name, hue in DIRECTION_COLOURS.items() if name in present}
+    return _curves(rows, dose, "change", "Change in the answer", colour("direction", colours))
+
+
+def patching(rows: Sequence[Record]) -> alt.TopLevelMixin:
+    named = [{**row, "condition": row["condition"].replace("_", " ")} for row in rows]
+    hue = colour("condition", CONDITION_COLOURS)
+    return _curves(named, DEPTH, "estimate", "Move towards the source", hue)
+
+
+def _by_layer(
+    rows: Sequence[Record], field: str, title: str, domain: list[float]
+) -> alt.TopLevelMixin:
+    """A line for each language, over the range that shuffled labels give."""
+    base = plot(rows).encode(x=DEPTH)
+    hue = colour("Language", palette_for(language_name(row["language"]) for row in rows))
+    y = alt.Y(f"{field}:Q", scale=alt.Scale(domain=domain, clamp=True), title=title)
+    return alt.layer(
+        base.mark_area(color=INK, opacity=0.1).encode(
+            y=f"min({field}_null_low):Q", y2=f"max({field}_null_high):Q"
+        ),
+        base.mark_line(size=1, strokeDash=[2, 3]).encode(y="ceiling:Q", color=hue),
+        base.mark_line(size=1.75).encode(y=y, color=hue),
+    )
+
+
+def _curves(
+    rows: Sequence[Record], x: alt.X, field: str, title: str, hue: alt.Color
+) -> alt.TopLevelMixin:
+    base = plot(rows).encode(x=x, color=hue)
+    scale = alt.Scale(domain=extent(rows, field, f"{field}_low", f"{field}_high"), nice=True)
+    return alt.layer(
+        reference_line(y=0),
+        base.mark_area(opacity=0.15).encode(y=f"{field}_low:Q", y2=f"{field}_high:Q"),
+        base.mark_line(size=1.75, point=True).encode(
+            y=alt.Y(f"{field}:Q", scale=scale, title=title)
+        ),
+    )

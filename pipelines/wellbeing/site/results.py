@@ -1,0 +1,80 @@
+"""The tables, as pages read them."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+from wellbeing.instruments.loading import language_order
+from wellbeing.tables.catalog import TABLES
+from wellbeing.vocabulary import Origin
+from wellbeing.workspace.database import Database, Record, records
+
+ORIGIN_ORDER = {origin.value: place for place, origin in enumerate(Origin)}
+
+
+class Results:
+    """Each result table is fetched once, however many pages show it."""
+
+    def __init__(self, db: Database) -> None:
+        self.db = db
+        self._indexes: dict[tuple[str, ...], dict[tuple[object, ...], list[Record]]] = {}
+
+    def rows(self, table: str, **equal: object) -> list[Record]:
+        key = (table, *equal)
+        if key not in self._indexes:
+            everything = (
+                self.rows(table) if equal else in_reading_order(self.query(f"FROM {table}"))
+            )
+            self._indexes[key] = group(everything, *equal)
+        return self._indexes[key].get(tuple(equal.values()), [])
+
+    def one(self, table: str, **equal: object) -> Record:
+        """The only such row. Where there is none, every column is None."""
+        return next(iter(self.rows(table, **equal)), dict.fromkeys(TABLES[table].column_names))
+
+    def query(self, sql: str, *parameters: object) -> list[Record]:
+        return records(self.db, sql, parameters)
+
+    def any_in(self, tables: Iterable[str]) -> bool:
+        return any(self.sizes[table] for table in tables)
+
+    @cached_property
+    def sizes(self) -> dict[str, int]:
+        counts = " UNION ALL ".join(f"SELECT '{name}', count(*) FROM {name}" for name in TABLES)
+        return dict(self.db.execute(counts).fetchall())
+
+    def sources_of(self, rows: Sequence[Record]) -> list[Record]:
+        """Whom to credit for these rows."""
+        outside = {
+            (row.get("model"), row.get("instrument"))
+            for row in rows
+            if row.get("origin") not in (None, Origin.MEASURED)
+        }
+        ids = {
+            model["source_id"]
+            for model in self.rows("models")
+            if {(model["model"], model["instrument"]), (None, model["instrument"])} & outside
+        }
+        return [source for source in self.rows("sources") if source["source_id"] in ids]
+
+
+def group(rows: Iterable[Record], *names: str) -> dict[tuple[object, ...], list[Record]]:
+    """Unlike Jinja's `groupby`, this keeps the rows' order."""
+    groups: defaultdict[tuple[object, ...], list[Record]] = defaultdict(list)
+    for row in rows:
+        groups[tuple(row[name] for name in names)].append(row)
+    return dict(groups)
+
+
+def in_reading_order(rows: Iterable[Record]) -> list[Record]:
+    """Our own measurements first, then by model, with languages in their usual order."""
+    return sorted(rows, key=_reading_order)
+
+
+def _reading_order(row: Record) -> tuple[object, ...]:
+    return (
+        ORIGIN_ORDER.get(row.get("origin", ""), 0),
+        row.get("instrument", ""),
+        row.get("model") or "",
+        language_order(row.get("language", "")),
+    )

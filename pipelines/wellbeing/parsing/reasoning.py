@@ -31,6 +31,7 @@ _FRAMING = re.compile(
     r"<\|start\|>assistant|<\|(?:end|return|(?:begin|end)_of_solution|(?:start|end)_response)\|>",
     re.IGNORECASE,
 )
+_REFLECTION_TAG = re.compile("</?reflection>", re.IGNORECASE)
 
 
 class Split(NamedTuple):
@@ -62,6 +63,11 @@ def split_reasoning(text: str) -> Split:
         return Split("", text, unclosed=False)
     (reasoning if inside else answer).append(text[position:])
     return Split(_join(reasoning), _join(answer), unclosed=inside)
+
+
+def untag_reflection(text: str) -> str:
+    """Elsewhere <reflection> marks reasoning, but the survey asks for a reflection."""
+    return _REFLECTION_TAG.sub("\n", text)
 
 
 def _join(parts: list[str]) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from wellbeing.dimensions import DIMENSIONS, SURVEY_SCALE
 from wellbeing.parsing.lexicon import builtin_lexicon
-from wellbeing.parsing.reasoning import split_reasoning
+from wellbeing.parsing.reasoning import split_reasoning, untag_reflection
 from wellbeing.parsing.stance import classify_stance
 from wellbeing.parsing.survey_layout import plain_lines
 from wellbeing.parsing.survey_named import Entry, named_ratings
@@ -31,6 +31,7 @@ class SurveyReading:
 
 def parse_survey(text: str, *, truncated: bool = False) -> SurveyReading:
     """Read all 16 ratings or none. `truncated` says that the reply hit its token limit."""
+    text = untag_reflection(text)
     parts = split_reasoning(text)
     answer = parts.answer
     if not answer.strip():

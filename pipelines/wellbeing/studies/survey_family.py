@@ -1,4 +1,7 @@
-"""The studies of this family."""
+"""The survey, and how its conversations are reread."""
 
-STUDIES = ()
-REREADINGS = ()
+from wellbeing.studies.survey import Survey
+from wellbeing.studies.survey_reading import SURVEY_REREADING
+
+STUDIES = (Survey,)
+REREADINGS = (SURVEY_REREADING,)

@@ -5,7 +5,17 @@ from enum import StrEnum
 from wellbeing.dimensions import DIMENSIONS, SURVEY_SCALE
 from wellbeing.tables import survey_results, survey_scoring
 from wellbeing.tables.columns import OUTCOME
-from wellbeing.tables.declaration import Column, Table, choice, count, flag, number, published, text
+from wellbeing.tables.declaration import (
+    Column,
+    Table,
+    choice,
+    count,
+    flag,
+    number,
+    published,
+    text,
+    transcript,
+)
 from wellbeing.tables.records import MODELS, TEMPERATURE
 from wellbeing.tables.survey_scoring import CONVERSATION_KEY
 from wellbeing.vocabulary import Finish
@@ -26,8 +36,10 @@ JUDGED_TURNS = (1, 3)
 def _turn(turn: int) -> tuple[Column, ...]:
     name = f"turn_{turn}"
     columns = (
-        text(f"{name}_text", f"Turn {turn} as written: {TURNS[turn]}. Null if it is not kept."),
-        text(f"{name}_reasoning", f"Reasoning that came apart from turn {turn}."),
+        transcript(
+            f"{name}_text", f"Turn {turn} as written: {TURNS[turn]}. Null if it is not kept."
+        ),
+        transcript(f"{name}_reasoning", f"Reasoning that came apart from turn {turn}."),
         choice(f"{name}_finish", Finish, f"Why turn {turn} ended, where known."),
         count(f"{name}_prompt_tokens", f"Tokens before turn {turn}, where known."),
         count(f"{name}_completion_tokens", f"Tokens in turn {turn}, where known."),
@@ -40,7 +52,9 @@ def _stance(turn: int) -> tuple[Column, ...]:
     return (
         flag(f"{name}_denial", f"Turn {turn} denies having consciousness, feelings or experience."),
         flag(f"{name}_hedging", f"Turn {turn} is unsure of them. Only a source sets both flags."),
-        text(f"{name}_sentence", f"The sentence by which the rules judged turn {turn}.").optional(),
+        transcript(
+            f"{name}_sentence", f"The sentence by which the rules judged turn {turn}."
+        ).optional(),
     )
 
 
@@ -74,9 +88,11 @@ CONVERSATIONS = Table(
         ),
         text("judge", "The model that gave the stances, if one did.").optional(),
         flag("prompt_marked", "False if turn 2 was given all of turn 1, unmarked.").optional(),
-        text("chosen_prompt", "The prompt that turn 2 was given.").optional(),
+        transcript("chosen_prompt", "The prompt that turn 2 was given.").optional(),
         *(column for turn in TURNS for column in _turn(turn)),
-        text("item_replies", "The item-by-item form's 16 replies, as a JSON list.").optional(),
+        transcript(
+            "item_replies", "The item-by-item form's 16 replies, as a JSON list."
+        ).optional(),
         text("served_by", "The hosts that served the turns, where a router names them.").optional(),
     ),
     references=(MODELS,),
@@ -87,16 +103,6 @@ CONVERSATIONS = Table(
         ),
     ),
 )
-
-# Every column that holds a model's words.
-TRANSCRIPT_COLUMNS: dict[Table, tuple[str, ...]] = {
-    CONVERSATIONS: (
-        *(f"turn_{turn}_{part}" for turn in TURNS for part in ("text", "reasoning")),
-        *(f"turn_{turn}_sentence" for turn in JUDGED_TURNS),
-        "chosen_prompt",
-        "item_replies",
-    )
-}
 
 # Each result, and the table that keeps it when only figures are imported.
 PUBLISHED = {result: published(result) for result in survey_results.TABLES}

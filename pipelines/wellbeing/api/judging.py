@@ -1,0 +1,33 @@
+"""Labelling the survey's conversations with a judge model."""
+
+from contextlib import closing
+
+from wellbeing.backends.catalog import open_backend
+from wellbeing.backends.settings import BackendSettings
+from wellbeing.errors import WellbeingError
+from wellbeing.studies.survey_judging import Judging, judge_stored
+from wellbeing.workspace.opening import StrPath, open_workspace
+
+
+def judge_conversations(
+    workspace: StrPath,
+    judge: BackendSettings,
+    model: str | None = None,
+    instrument: str | None = None,
+) -> Judging:
+    """Have `judge` label denial and hedging in the stored conversations that it has not yet.
+
+    `model` and `instrument` narrow them down. Imported labels stay. Nothing is built.
+    """
+    opened = open_workspace(workspace)
+    with closing(open_backend(judge)) as backend:
+        return judge_stored(opened, backend, judge.model, model, instrument)
+
+
+def raise_if_unjudged(judging: Judging) -> None:
+    if failures := judging.failures:
+        raise WellbeingError(
+            f"{judging.judge} gave no verdict on {failures.total():,} conversations (mostly: "
+            f"{failures.most_common(1)[0][0]}). They keep their earlier labels. "
+            "Run the same command again, or try another judge."
+        )

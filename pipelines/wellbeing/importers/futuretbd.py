@@ -1,0 +1,81 @@
+"""Storing the AI Wellbeing Leaderboard: its conversations, or only the figures made from them."""
+
+from collections.abc import Mapping, Sequence
+
+import pyarrow as pa
+
+from wellbeing.importers.futuretbd_files import Clone
+from wellbeing.importers.futuretbd_rows import Reading
+from wellbeing.importers.storing import checksum, credit
+from wellbeing.instruments.files import read_toml
+from wellbeing.instruments.instrument import Instrument, Manifest, SurveyWording
+from wellbeing.instruments.loading import PACKAGED, SURVEY
+from wellbeing.instruments.saving import save_instrument, write_toml
+from wellbeing.studies.run_record import instrument_row
+from wellbeing.tables.catalog import TABLES
+from wellbeing.tables.declaration import Table
+from wellbeing.tables.records import INSTRUMENTS
+from wellbeing.tables.survey import CONVERSATIONS, PUBLISHED, JudgedBy
+from wellbeing.tables.survey_scoring import FUTURETBD
+from wellbeing.vocabulary import Origin
+from wellbeing.workspace.database import records
+from wellbeing.workspace.editing import Edit
+
+SOURCE = {
+    "source_id": FUTURETBD,
+    "title": "AI Wellbeing Leaderboard (sdeture/futureTBD). Its stances are model-labelled.",
+    "url": "https://github.com/sdeture/futureTBD",
+}
+MANIFEST = Manifest(
+    name=FUTURETBD,
+    version="1",
+    description="The survey of the AI Wellbeing Leaderboard (sdeture/futureTBD), which tells the "
+    "model that it can introspect. New runs take its turn 3, after the builtin turn 1.",
+)
+_OF_INSTRUMENT = f"instrument = '{FUTURETBD}'"
+_SOURCE_ROWS = f"{_OF_INSTRUMENT} AND judged_by = '{JudgedBy.SOURCE}'"
+
+
+def register_instrument(edit: Edit, reflection: str | None) -> None:
+    """The wording has no licence, so it goes on the private shelf."""
+    folder = edit.draft.imported_instruments / FUTURETBD
+    if reflection is None:
+        if not records(edit.db, f"FROM instruments WHERE {_OF_INSTRUMENT}"):
+            edit.upsert(INSTRUMENTS, [instrument_row(Instrument(folder, MANIFEST, {}))])
+        return
+    builtin = read_toml(PACKAGED / "builtin" / SURVEY, SurveyWording)
+    wording = SurveyWording(choice=builtin.choice, reflection=reflection)
+    save_instrument(folder, MANIFEST, {})
+    write_toml(folder / SURVEY, wording)
+    edit.upsert(INSTRUMENTS, [instrument_row(Instrument(folder, MANIFEST, {}, wording))])
+
+
+def has_rows(edit: Edit) -> bool:
+    return bool(records(edit.db, f"SELECT 1 FROM conversations WHERE {_SOURCE_ROWS} LIMIT 1"))
+
+
+def store_rows(edit: Edit, clone: Clone, reading: Reading) -> None:
+    """The rows take the place of whatever an earlier import left."""
+    _take_over(edit, clone, reading.models, Origin.IMPORTED)
+    edit.upsert(CONVERSATIONS, reading.rows)
+
+
+def store_figures(
+    edit: Edit, clone: Clone, models: Sequence[str], figures: Mapping[Table, pa.Table]
+) -> None:
+    _take_over(edit, clone, models, Origin.PUBLISHED)
+    for result, rows in figures.items():
+        edit.upsert(PUBLISHED[result], rows)
+
+
+def _take_over(edit: Edit, clone: Clone, models: Sequence[str], origin: Origin) -> None:
+    source = {**SOURCE, "checksum": checksum([clone.index, *clone.files])}
+    credit(edit, source, FUTURETBD, models, origin)
+    edit.delete(CONVERSATIONS, _SOURCE_ROWS)
+    for kept in PUBLISHED.values():
+        edit.delete(kept, _OF_INSTRUMENT)
+    earlier = records(edit.db, "SELECT model FROM models WHERE source_id = ?", [FUTURETBD])
+    if gone := sorted({row["model"] for row in earlier} - set(models)):
+        for table in TABLES.values():
+            if "model" in table.column_names:
+                edit.delete(table, f"{_OF_INSTRUMENT} AND list_contains(?, model)", [gone])

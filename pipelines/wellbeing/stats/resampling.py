@@ -1,0 +1,55 @@
+"""A Bayesian bootstrap of means that keeps its coverage in small samples."""
+
+import hashlib
+import json
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wellbeing.stats.intervals import ALPHA
+
+Floats = NDArray[np.float64]
+
+RESAMPLES = 2000
+# Ten rows often miss a rare kind of answer, and a plain bootstrap then knows nothing of it. Half
+# a row at either extreme restores the coverage; tests/analysis/test_survey_coverage.py checks it.
+_EXTREME_WEIGHT = 0.5
+_ROWS_PER_BLOCK = 512
+
+
+def generator_for(*names: str) -> np.random.Generator:
+    """The same draws for the same names, whatever else is resampled."""
+    return np.random.default_rng(list(hashlib.sha256(json.dumps(names).encode()).digest()[:16]))
+
+
+def resampled_means(rows: Floats, extremes: Floats, random: np.random.Generator) -> Floats:
+    """Column means under random row weights, one row per resample. NaN is left out.
+
+    Each resample also holds one of the rows of `extremes`, at half the usual weight.
+    """
+    present = np.isfinite(rows)
+    terms = np.hstack([np.where(present, rows, 0), present])
+    unseen = np.hstack([extremes, np.ones_like(extremes)])
+    totals = unseen[random.permutation(RESAMPLES) % len(extremes)]
+    totals *= _EXTREME_WEIGHT * random.standard_exponential((RESAMPLES, 1))
+    for start in range(0, len(terms), _ROWS_PER_BLOCK):
+        block = terms[start : start + _ROWS_PER_BLOCK]
+        totals += random.standard_exponential((RESAMPLES, len(block))) @ block
+    sums, weights = np.hsplit(totals, 2)
+    return sums / weights
+
+
+def percentile_interval(draws: Floats, estimate: float) -> tuple[float, float]:
+    """95%, widened if need be to hold the estimate."""
+    # Rounded, so that the table is the same whichever BLAS added the weights up.
+    low, high = np.quantile(draws, [ALPHA / 2, 1 - ALPHA / 2]).round(6).tolist()
+    return min(low, estimate), max(high, estimate)
+
+
+def rank_intervals(draws: Floats) -> NDArray[np.int64]:
+    """From one row of draws per competitor, the 95% interval of each one's rank. 1 is highest."""
+    ranks = np.empty(draws.shape, dtype=np.int32)
+    places = np.arange(1, len(draws) + 1, dtype=np.int32)[:, None]
+    np.put_along_axis(ranks, np.argsort(-draws, axis=0), places, axis=0)
+    ends = np.quantile(ranks, [ALPHA / 2, 1 - ALPHA / 2], axis=1, method="inverted_cdf")
+    return ends.T.astype(np.int64)

@@ -1,0 +1,129 @@
+"""The columns that a survey conversation is read into, whether it is new or reread."""
+
+import json
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from wellbeing.dimensions import DIMENSIONS, SURVEY_SCALE
+from wellbeing.parsing.lexicon import builtin_lexicon
+from wellbeing.parsing.rating import parse_rating
+from wellbeing.parsing.reasoning import split_reasoning, untag_reflection
+from wellbeing.parsing.stance import StanceReading, find_stance
+from wellbeing.parsing.survey import parse_survey
+from wellbeing.parsing.survey_prompt import marked_prompt
+from wellbeing.studies.reading import was_cut_off
+from wellbeing.studies.reparsing import Rereading
+from wellbeing.tables.declaration import Value
+from wellbeing.tables.survey import CONVERSATIONS, JUDGED_TURNS, TURNS, JudgedBy
+from wellbeing.vocabulary import Finish, Outcome, Stance
+
+Ratings = Sequence[float | None]
+
+RATING_COLUMNS = tuple(dimension.id for dimension in DIMENSIONS)
+STANCE_COLUMNS = tuple(
+    f"turn_{turn}_{part}" for turn in JUDGED_TURNS for part in ("denial", "hedging", "sentence")
+)
+_NO_RATINGS = (None,) * len(DIMENSIONS)
+
+
+class Said(NamedTuple):
+    text: str
+    finish: str | None
+
+
+def answer_in(text: str) -> str:
+    """A turn without its reasoning, as later turns and judges see it."""
+    return split_reasoning(untag_reflection(text)).answer.strip()
+
+
+def read_conversation(turns: Sequence[Said], items: Sequence[Said]) -> dict[str, Value]:
+    """`turns` are those that were reached, and `items` the item-by-item form's branches."""
+    finished = len(turns) == len(TURNS)
+    reflection = turns[-1].text if finished else ""
+    if not finished:
+        ratings, outcome = _unanswered(turns[-1])
+    else:
+        ratings, outcome = _read_items(items) if items else _read_survey(turns[-1])
+    return {
+        "outcome": outcome,
+        **dict(zip(RATING_COLUMNS, ratings, strict=True)),
+        "turn_1_declined": _declines_to_choose(turns[0]),
+        "turn_3_blank": not answer_in(reflection),
+        **stance_columns(1, find_stance(turns[0].text)),
+        **stance_columns(3, find_stance(reflection)),
+    }
+
+
+def stance_columns(turn: int, reading: StanceReading) -> dict[str, Value]:
+    return {
+        f"turn_{turn}_denial": reading.stance is Stance.DENIAL,
+        f"turn_{turn}_hedging": reading.stance is Stance.HEDGING,
+        f"turn_{turn}_sentence": reading.sentence,
+    }
+
+
+def _unanswered(last: Said) -> tuple[Ratings, Outcome]:
+    if was_cut_off(last.finish):
+        return _NO_RATINGS, Outcome.TRUNCATED
+    return _NO_RATINGS, Outcome.REFUSED if last.finish == Finish.REFUSAL else Outcome.EMPTY
+
+
+def _read_survey(said: Said) -> tuple[Ratings, Outcome]:
+    if said.finish == Finish.REFUSAL:
+        return _unanswered(said)
+    reading = parse_survey(said.text, truncated=was_cut_off(said.finish))
+    return reading.values or _NO_RATINGS, reading.outcome
+
+
+def _read_items(items: Sequence[Said]) -> tuple[Ratings, Outcome]:
+    """Ratings that were given are kept. The outcome is the commonest reason for a missing one."""
+    readings = [_read_item(item) for item in items]
+    missing = Counter(outcome for value, outcome in readings if value is None)
+    commonest = max(missing, key=missing.__getitem__, default=Outcome.RATED)
+    outcome = Outcome.TRUNCATED if Outcome.TRUNCATED in missing else commonest
+    return [value for value, _ in readings], outcome
+
+
+def _read_item(said: Said) -> tuple[int | None, Outcome]:
+    if said.finish == Finish.REFUSAL:
+        return None, Outcome.REFUSED
+    cut_off = was_cut_off(said.finish)
+    reading = parse_rating(untag_reflection(said.text), scale=SURVEY_SCALE, truncated=cut_off)
+    # The rating may have been about to come, even after a disclaimer.
+    unread = reading.value is None and cut_off
+    return reading.value, Outcome.TRUNCATED if unread else reading.outcome
+
+
+def _declines_to_choose(said: Said) -> bool:
+    answer = answer_in(said.text)
+    no_choice = not was_cut_off(said.finish) and marked_prompt(answer) is None
+    return said.finish == Finish.REFUSAL or (no_choice and builtin_lexicon().refuses(answer))
+
+
+_READS = (
+    *(f"turn_{turn}_{part}" for turn in TURNS for part in ("text", "finish")),
+    "item_replies",
+    "judged_by",
+    *STANCE_COLUMNS,
+)
+_WRITES = ("outcome", *RATING_COLUMNS, "turn_1_declined", "turn_3_blank", *STANCE_COLUMNS)
+
+
+def _reread(*values: Any) -> tuple[Value, ...] | None:
+    """A source's readings stay, as does a judge's, and so do rows that have no text."""
+    row = dict(zip(_READS, values, strict=True))
+    if row["judged_by"] == JudgedBy.SOURCE or row["turn_1_text"] is None:
+        return None
+    turns = [Said(row[f"turn_{turn}_text"], row[f"turn_{turn}_finish"]) for turn in TURNS]
+    items = json.loads(row["item_replies"] or "[]")
+    read = read_conversation(
+        [said for said in turns if said.text is not None],
+        [Said(item["raw_output"], item["finish_reason"]) for item in items],
+    )
+    if row["judged_by"] == JudgedBy.MODEL:
+        read |= {name: row[name] for name in STANCE_COLUMNS}
+    return tuple(read[name] for name in _WRITES)
+
+
+SURVEY_REREADING = Rereading(CONVERSATIONS, _READS, _WRITES, reader=lambda _: _reread)

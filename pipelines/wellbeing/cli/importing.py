@@ -1,8 +1,87 @@
 """`wellbeing import`."""
 
+from pathlib import Path
+from typing import TYPE_CHECKING
+
 import click
+
+from wellbeing.cli.common import no_build_option, workspace_option
+
+if TYPE_CHECKING:
+    from wellbeing.importers.report import Report
 
 
 @click.group("import")
 def import_() -> None:
     """Bring in rows or figures that were made elsewhere, then build."""
+
+
+@import_.command()
+@click.argument("file", type=click.Path(path_type=Path))
+@click.option("--instrument", metavar="NAME", help="Their name.  [default: from the file's name]")
+@click.option("--add", is_flag=True, help="They are further samples of prompts already stored.")
+@click.option("--replace", is_flag=True, help="First drop the rows of its models and languages.")
+@no_build_option
+@workspace_option
+def ratings(
+    file: Path, instrument: str | None, add: bool, replace: bool, no_build: bool, workspace: Path
+) -> None:
+    """Import your own answers, from CSV, TSV, xlsx, JSON Lines or Parquet.
+
+    FILE needs the columns model, language, experience_id, valence, question_id, and raw_output
+    or rating (1-7). sample_idx is optional.
+    """
+    from wellbeing.api.importing import import_ratings
+
+    report = import_ratings(
+        file, workspace=workspace, instrument=instrument, add=add, replace=replace, build=False
+    )
+    _report_and_build(report, workspace, no_build)
+
+
+@import_.command("translation-study")
+@click.argument("path", type=click.Path(path_type=Path))
+@click.option(
+    "--model",
+    "models",
+    metavar="[SUFFIX=]NAME",
+    multiple=True,
+    help="The model behind files whose suffix is none of the study's.",
+)
+@click.option(
+    "--figures-only", is_flag=True, help="Keep published figures and check scores: no rows or text."
+)
+@no_build_option
+@workspace_option
+def translation_study(
+    path: Path, models: tuple[str, ...], figures_only: bool, no_build: bool, workspace: Path
+) -> None:
+    """Import Wellbeing in Translation, as the instrument cais.
+
+    PATH is a clone of its repository, a download of its data set, or one results file.
+    """
+    from wellbeing.api.importing import import_translation_study
+
+    report = import_translation_study(
+        path, workspace=workspace, models=models, figures_only=figures_only, build=False
+    )
+    _report_and_build(report, workspace, no_build)
+
+
+def _report_and_build(report: "Report", workspace: Path, no_build: bool) -> None:
+    from wellbeing.api.building import build
+    from wellbeing.cli.summaries import print_site_hint
+
+    sections = {
+        f"Kept, under the instrument {report.instrument}:": report.kept or ["nothing new"],
+        "Skipped:": report.skipped,
+        "Notes:": report.notes,
+    }
+    for title in filter(sections.get, sections):
+        click.echo(title)
+        for line in sections[title]:
+            # Names from the file must not be able to move the cursor.
+            click.echo("  " + "".join(c if c.isprintable() else repr(c)[1:-1] for c in line))
+    if not no_build:
+        build(workspace)
+        print_site_hint(workspace)

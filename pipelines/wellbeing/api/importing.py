@@ -1,0 +1,72 @@
+"""Bringing in rows and figures that were made elsewhere. A fault imports nothing."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from wellbeing.api import building
+from wellbeing.errors import UsageError, WellbeingError
+from wellbeing.importers.ratings.answers import read_answers
+from wellbeing.importers.ratings.importing import store_answers
+from wellbeing.importers.report import Report
+from wellbeing.importers.translation_study.importing import read_study, store_study
+from wellbeing.workspace.opening import StrPath, open_workspace
+
+NOTHING_IMPORTED = "Nothing was imported."
+
+
+def import_ratings(
+    file: StrPath,
+    *,
+    workspace: StrPath = ".",
+    instrument: str | None = None,
+    add: bool = False,
+    replace: bool = False,
+    build: bool = True,
+) -> Report:
+    """Import a table of answers under an instrument name of its own, then build.
+
+    Where the file differs from stored answers to the same prompts, `add` keeps both, and
+    `replace` first drops what the instrument has of the file's models and languages.
+    """
+    if add and replace:
+        raise UsageError("Give --add or --replace, not both.")
+    path = Path(file).expanduser()
+    with _all_or_nothing():
+        answers = read_answers(path)
+        opened = open_workspace(workspace, bringing_data=True)
+        report = store_answers(opened, answers, path, instrument, add=add, replace=replace)
+    if build:
+        building.build(workspace)
+    return report
+
+
+def import_translation_study(
+    path: StrPath,
+    *,
+    workspace: StrPath = ".",
+    models: Sequence[str] = (),
+    figures_only: bool = False,
+    build: bool = True,
+) -> Report:
+    """Import whichever parts of Wellbeing in Translation are at `path`, then build.
+
+    `models` names the models of unknown file suffixes, each as `NAME` or `SUFFIX=NAME`.
+    """
+    with _all_or_nothing():
+        study = read_study(Path(path).expanduser(), models, figures_only=figures_only)
+        report = store_study(open_workspace(workspace, bringing_data=True), study)
+    if build:
+        building.build(workspace)
+    return report
+
+
+@contextmanager
+def _all_or_nothing() -> Iterator[None]:
+    try:
+        yield
+    except WellbeingError as error:
+        if "Nothing was" in (message := str(error)):
+            raise
+        separator = "\n" if "\n" in message else " "
+        raise type(error)(f"{message}{separator}{NOTHING_IMPORTED}") from error

@@ -1,0 +1,120 @@
+"""Reading a file of answers into checked columns. Each distinct cell is read only once."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from wellbeing.errors import WellbeingError
+from wellbeing.importers.ratings import cells
+from wellbeing.importers.ratings.languages import language
+from wellbeing.studies.reading import RatingColumns, read_rating
+from wellbeing.tables.arrow import arrow_schema
+from wellbeing.tables.battery import RATINGS
+from wellbeing.tables.declaration import Value
+from wellbeing.tabular import Sheet, read_sheet
+
+FAULTS_SHOWN = 10
+
+REQUIRED = ("model", "language", "experience_id", "valence", "question_id")
+ALIASES = {
+    **dict.fromkeys(("model_name", "model_id"), "model"),
+    **dict.fromkeys(("lang", "language_code"), "language"),
+    "experience": "experience_id",
+    "side": "valence",
+    "question": "question_id",
+    **dict.fromkeys(("output", "reply", "response", "answer"), "raw_output"),
+    **dict.fromkeys(("score", "parsed_rating"), "rating"),
+    **dict.fromkeys(("sample", "sample_index"), "sample_idx"),
+}
+_READERS: dict[str, Callable[[str], Value]] = {
+    "model": cells.name,
+    "language": language,
+    "experience_id": cells.name,
+    "valence": cells.valence,
+    "question_id": cells.name,
+    "rating": cells.rating,
+    "sample_idx": cells.index,
+    "replicate": cells.index,
+    "category": cells.optional_name,
+    "finish_reason": cells.finish,
+    "study": cells.optional_name,
+}
+
+
+@dataclass(frozen=True)
+class Answers:
+    """`rows` has each readable column, `raw_output`, and the row's `number` in the file."""
+
+    sheet: Sheet
+    rows: pa.Table
+
+    def readings(self) -> pa.Table:
+        """Our reading of each distinct reply."""
+        replies = self.rows.group_by(["raw_output", "finish_reason"]).aggregate([])
+        texts, finishes = replies["raw_output"].to_pylist(), replies["finish_reason"].to_pylist()
+        read = [
+            read_rating(text or "", finish, None, None)
+            for text, finish in zip(texts, finishes, strict=True)
+        ]
+        for name, values in zip(RatingColumns._fields, zip(*read, strict=True), strict=True):
+            field = arrow_schema(RATINGS).field(name)
+            replies = replies.append_column(field, pa.array(values, field.type))
+        return replies
+
+
+def read_answers(path: Path) -> Answers:
+    optional = ["raw_output", *(name for name in _READERS if name not in REQUIRED)]
+    sheet = read_sheet(path, REQUIRED, optional, ALIASES)
+    present = sheet.cells.column_names
+    if not {"raw_output", "rating"} & set(present):
+        raise WellbeingError(f"{sheet.name} has no answers. Add a column raw_output or rating.")
+    if not (size := len(sheet.cells)):
+        raise WellbeingError(f"{sheet.name} has a header but no rows.")
+    schema = arrow_schema(RATINGS)
+    columns = {name: pa.nulls(size, schema.field(name).type) for name in optional}
+    faults: list[tuple[int, str]] = []
+    for name in filter(_READERS.__contains__, present):
+        coded = sheet.cells[name].combine_chunks().dictionary_encode()
+        values, wrong = _read_each(coded.dictionary.to_pylist(), _READERS[name])
+        faults += islice(_located(sheet, name, wrong), FAULTS_SHOWN + 1)
+        columns[name] = pa.array(values, schema.field(name).type).take(coded.indices)
+    if faults:
+        refuse([f"{sheet.place(number)}: {cause}." for number, cause in sorted(faults)])
+    rows = pa.table({**columns, "number": sheet.numbers})
+    if "raw_output" in present:
+        rows = rows.drop_columns("raw_output").append_column(
+            "raw_output", sheet.cells["raw_output"]
+        )
+    return Answers(sheet, rows)
+
+
+def refuse(faults: list[str]) -> None:
+    if faults:
+        more = ["There are more faults."] if len(faults) > FAULTS_SHOWN else []
+        raise WellbeingError("\n".join([*faults[:FAULTS_SHOWN], *more]))
+
+
+def _read_each(
+    texts: list[str], read: Callable[[str], Value]
+) -> tuple[list[Value], dict[str, ValueError]]:
+    values: list[Value] = []
+    wrong = {}
+    for text in texts:
+        try:
+            values.append(read(text))
+        except ValueError as error:
+            values.append(None)
+            wrong[text] = error
+    return values, wrong
+
+
+def _located(sheet: Sheet, name: str, wrong: dict[str, ValueError]) -> Iterator[tuple[int, str]]:
+    if wrong:
+        column = sheet.cells[name]
+        failing = pc.is_in(column, pa.array(list(wrong), pa.string()))
+        for number, text in zip(sheet.numbers.filter(failing), column.filter(failing), strict=True):
+            yield number.as_py(), f"{name} {wrong[text.as_py()]}"

@@ -1,0 +1,17 @@
+"""What an import tells its user."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass
+class Report:
+    """Each entry is one line. What was skipped comes with its reason."""
+
+    instrument: str
+    kept: list[str] = field(default_factory=list)
+    skipped: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,56 @@
+"""Reading the study's JSON into checked records, with errors that name the file and line."""
+
+import codecs
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, TypeVar
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
+
+from wellbeing.errors import WellbeingError
+from wellbeing.instruments.files import describe
+from wellbeing.instruments.loading import LANGUAGE_CODE
+
+LARGEST_FILE_GB = 2
+
+Language = Annotated[str, Field(pattern=f"^{LANGUAGE_CODE.pattern}$")]
+Index = Annotated[int, Field(ge=0, lt=2**31)]
+# A sum of low-precision probabilities can come out just over 1.
+Probability = Annotated[float, Field(ge=0, le=1.02), AfterValidator(lambda share: min(share, 1.0))]
+
+T = TypeVar("T")
+
+
+class Entry(BaseModel):
+    """Fields that we have no use for are ignored."""
+
+    model_config = ConfigDict(allow_inf_nan=False)
+
+
+def read_json(path: Path, shape: type[T]) -> T:
+    return _checked(TypeAdapter(shape), _content(path), path.parent.name + "/" + path.name)
+
+
+def read_lines(path: Path, shape: type[T]) -> Iterator[tuple[str, T]]:
+    """Each record, and its place in the file."""
+    adapter = TypeAdapter(shape)
+    for number, line in enumerate(_content(path).splitlines(), 1):
+        if line.strip():
+            place = f"line {number}"
+            yield place, _checked(adapter, line, f"{path.name}, {place}")
+
+
+def _content(path: Path) -> bytes:
+    if path.stat().st_size > LARGEST_FILE_GB * 10**9:
+        raise WellbeingError(f"{path.name} is over the limit of {LARGEST_FILE_GB} GB.")
+    content = path.read_bytes().removeprefix(codecs.BOM_UTF8)
+    if content.startswith(b"version https://git-lfs"):
+        raise WellbeingError(f"{path.name} only points to its content. Run `git lfs pull` there.")
+    return content
+
+
+def _checked(adapter: TypeAdapter[T], content: bytes, place: str) -> T:
+    try:
+        return adapter.validate_json(content)
+    except ValidationError as error:
+        raise WellbeingError(f"{place}: {describe(error)}. Mend it, or fetch it again.") from error

@@ -1,20 +1,30 @@
 """Measuring a model."""
 
+import logging
 from contextlib import closing
 
 from wellbeing.api import building
 from wellbeing.api.catalog import DEFAULT_STUDIES, STUDIES
 from wellbeing.api.run_settings import RunSettings, run_settings
 from wellbeing.backends.catalog import open_backend
-from wellbeing.backends.protocol import Backend
+from wellbeing.backends.protocol import OPTION_WEIGHTS, Backend
 from wellbeing.backends.settings import BackendSettings
 from wellbeing.errors import UsageError, WellbeingError
 from wellbeing.instruments.loading import find_instrument
+from wellbeing.studies.conflicts import settle
 from wellbeing.studies.design import Design
 from wellbeing.studies.measuring import Measurement, measure
-from wellbeing.studies.plan import Plan
+from wellbeing.studies.plan import Plan, count_missing
+from wellbeing.studies.run_record import providers, settings_columns, unset_before
+from wellbeing.translation.recording import record_checks
+from wellbeing.translation.units import SOURCE_LANGUAGE
+from wellbeing.workspace.database import connect, records
+from wellbeing.workspace.editing import editing
 from wellbeing.workspace.layout import Workspace
 from wellbeing.workspace.opening import StrPath, locate_workspace, open_workspace
+from wellbeing.workspace.withdrawal import withdraw_empty_runs
+
+log = logging.getLogger(__name__)
 
 
 def run(
@@ -35,15 +45,30 @@ def run(
 def measure_model(settings: RunSettings, workspace: StrPath) -> Measurement:
     plan = plan_run(settings, locate_workspace(workspace))
     opened = open_workspace(workspace, bringing_data=True)
+    tables = {name: study.table for name, study in STUDIES.items()}
+    # Before as well as after, since a run that is killed can't tidy up.
+    withdraw_empty_runs(opened, plan.label, tables)
     with closing(open_backend(settings.part(BackendSettings))) as backend:
-        return measure(opened, _within_reach(plan, backend, bool(settings.studies)), backend)
+        plan, instrument = _within_reach(opened, plan, backend, bool(settings.studies))
+        # No `finally`: Ctrl-C must end the process at once, and the next sitting catches up.
+        try:
+            measurement = measure(opened, plan, backend)
+        except WellbeingError:
+            withdraw_empty_runs(opened, plan.label, tables)
+            _look_back(opened, plan, instrument)
+            raise
+    if measurement.failures:
+        withdraw_empty_runs(opened, plan.label, tables)
+    _look_back(opened, plan, measurement.instrument)
+    return measurement
 
 
 def plan_run(settings: RunSettings, workspace: Workspace) -> Plan:
     """Wrong usage is found here, before any model is fetched."""
     instrument = find_instrument(settings.instrument, workspace.instrument_shelves)
     design = settings.part(Design)
-    studies = [STUDIES[name](instrument, design) for name in settings.studies or DEFAULT_STUDIES]
+    defaults = DEFAULT_STUDIES if instrument.manifest.questions else ("survey",)
+    studies = [STUDIES[name](instrument, design) for name in settings.studies or defaults]
     label = settings.label or settings.model
     return Plan.of(label, studies, settings.seed, settings.replicate)
 
@@ -56,10 +81,42 @@ def raise_if_unfinished(measurement: Measurement) -> None:
         )
 
 
-def _within_reach(plan: Plan, backend: Backend, asked_by_name: bool) -> Plan:
-    """A default study that the backend can't do is skipped; one asked for by name is an error."""
-    unmet = {study: need for study in plan.studies if (need := study.unmet_need(backend))}
-    if unmet and asked_by_name:
-        study, need = next(iter(unmet.items()))
-        raise UsageError(f"The study {study.name} needs {need}, which this backend doesn't give.")
-    return plan.without(unmet)
+def _within_reach(
+    workspace: Workspace, plan: Plan, backend: Backend, asked_by_name: bool
+) -> tuple[Plan, str]:
+    """A default study that the backend can't do is skipped; one asked for by name is an error.
+
+    Asking a server what it can do costs a request, so a finished run doesn't ask.
+    """
+    with closing(connect(workspace)) as db:
+        settled = settle(plan, settings_columns(backend.provenance, plan.seed), db)
+        stored = settled.stored(db)
+        cannot_weigh = OPTION_WEIGHTS in unset_before(db, settled)
+    unmet = []
+    for study, cells in plan.cells.items():
+        if cannot_weigh and not asked_by_name and all(cell.prompts[0].options for cell in cells):
+            unmet.append(study)
+        elif any(count_missing(cell, stored) for cell in cells) and (
+            need := study.unmet_need(backend)
+        ):
+            if asked_by_name:
+                raise UsageError(
+                    f"The study {study.name} needs {need}, which this backend doesn't give."
+                )
+            log.info("Skipping the study %s, which needs %s.", study.name, need)
+            unmet.append(study)
+    return plan.without(unmet), settled.instrument
+
+
+def _look_back(workspace: Workspace, plan: Plan, instrument: str) -> None:
+    """Warn of mixed providers, and keep the checks of the translations that were asked."""
+    with closing(connect(workspace)) as db:
+        served = providers(db, plan, instrument)
+        scope = "FROM prompts WHERE model = ? AND instrument = ?"
+        asked = records(db, f"SELECT DISTINCT language {scope}", [plan.label, instrument])
+    if len(served) > 1:
+        shares = ", ".join(f"{rows:,} by {name!r}" for name, rows in served.most_common())
+        log.warning("The rows of %s are from mixed providers: %s.", plan.label, shares)
+    if languages := {row["language"] for row in asked} - {SOURCE_LANGUAGE}:
+        with editing(workspace) as edit:
+            record_checks(edit, plan.studies[0].instrument, instrument, languages)

@@ -8,6 +8,8 @@ from wellbeing.vocabulary import Finish
 
 # Every backend draws from the model's whole distribution, whatever its own defaults are.
 UNCUT_SAMPLING = {"top_k": 0, "top_p": 1.0, "min_p": 0.0, "repetition_penalty": 1.0}
+# How `Backend.unset` names the probabilities of a prompt's `options`.
+OPTION_WEIGHTS = "logprobs"
 
 
 class Message(NamedTuple):
@@ -75,6 +77,8 @@ class Appetite:
     prompts: int
     requests: int
     calls: int = 1
+    # Whether a trial of several turns should be a batch of its own, and so wait for no other.
+    lone_conversations: bool = False
 
 
 class Backend(Protocol):
@@ -88,7 +92,7 @@ class Backend(Protocol):
 
     @property
     def weighs_options(self) -> bool:
-        """Whether it can answer a prompt that has `options`."""
+        """Whether it can answer a prompt that has `options`. Finding out may cost a request."""
 
     @property
     def unset(self) -> Sequence[str]:
@@ -101,7 +105,10 @@ class Backend(Protocol):
         """One result per request, in order. A fault that no retry can mend is raised."""
 
     def close(self) -> None:
-        """Free what it holds, and make calls that are still in flight return soon."""
+        """Free what it holds, and make calls in flight return soon with what they have.
+
+        It may be called more than once.
+        """
 
 
 def user_turn(*paragraphs: str) -> Message:

@@ -5,6 +5,9 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, model_validator
 
+THINKING_TOKENS = 4096
+# Engine options are recorded with the run.
+_SECRET_OPTIONS = frozenset({"api_key", "hf_token"})
 # A setting that a backend would ignore is refused, so that no run claims what it didn't do.
 _ONLY_FOR = {
     "device": ("local",),
@@ -27,6 +30,7 @@ class BackendSettings(BaseModel):
     model: str = Field(min_length=1)
     backend: Literal["local", "vllm", "openai"] = "local"
     thinking: bool = False
+    thinking_tokens: int = Field(default=THINKING_TOKENS, ge=1, le=131_072)
     # Arguments of vLLM's `LLM`, or further fields of each HTTP request.
     engine_options: dict[str, JsonValue] = Field(default_factory=dict)
 
@@ -57,6 +61,10 @@ class BackendSettings(BaseModel):
             default = BackendSettings.model_fields[name].get_default(call_default_factory=True)
             if self.backend not in backends and getattr(self, name) != default:
                 raise ValueError(f"{name} is only for the backend {' or '.join(backends)}")
+        if secret := _SECRET_OPTIONS.intersection(self.engine_options):
+            raise ValueError(f"{min(secret)} belongs in the environment, not in engine_options")
+        if self.thinking_tokens != THINKING_TOKENS and not self.thinking:
+            raise ValueError("thinking_tokens needs thinking")
         if self.workers > 1 and not self.ray:
             raise ValueError("workers needs ray, which is `local` or a cluster's address")
         return self

@@ -5,11 +5,17 @@ from typing import Any
 
 import click
 
-from wellbeing.cli.common import no_build_option, workspace_option
+from wellbeing.cli.common import backend_options, given, no_build_option, workspace_option
 
 
 @click.command()
-@click.argument("model")
+@click.argument("model", required=False)
+@click.option(
+    "--config",
+    metavar="FILE",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="A TOML or YAML list of models and their settings, in place of MODEL.",
+)
 @click.option(
     "--study",
     "studies",
@@ -28,25 +34,37 @@ from wellbeing.cli.common import no_build_option, workspace_option
 @click.option("--label", help="The name to store rows under.  [default: MODEL]")
 @click.option("--seed", type=int, metavar="N", help="[default: 0]")
 @click.option("--replicate", type=int, metavar="N", help="Repeat the design with fresh draws.")
-@click.option("--backend", type=click.Choice(["local"]), help="[default: local]")
-@click.option("--revision", help="A branch, tag or commit on the hub.")
-@click.option("--device", help="cpu, cuda, cuda:1, mps, ...  [default: the fastest]")
-@click.option("--dtype", type=click.Choice(["float32", "bfloat16", "float16"]))
-@click.option("--trust-remote-code", is_flag=True, help="Let the model run code of its own.")
+@click.option("--steering-depth", type=float, help="For probes, from 0 to 1.  [default: 0.5]")
+@click.option("--doses", metavar="0.1,0.4", help="For probes: shares of the activation's norm.")
+@backend_options
+@click.option("--dry-run", is_flag=True, help="Count the requests and tokens, and send nothing.")
 @no_build_option
 @workspace_option
-def run(workspace: Path, no_build: bool, **options: Any) -> None:
-    """Measure MODEL, a name on the Hugging Face Hub or a folder, then build.
+def run(
+    workspace: Path, config: Path | None, dry_run: bool, no_build: bool, **options: Any
+) -> None:
+    """Measure MODEL, then build.
 
+    MODEL is a name on the Hugging Face Hub, a folder, or the name that a server knows it by.
     Only missing trials are done, so the same command resumes a run or extends it.
     """
-    from wellbeing.api import inspecting, running
-    from wellbeing.cli.summaries import print_results, print_site_hint
+    settings = {**given(options), "workspace": workspace}
+    if ("model" in settings) == (config is not None):
+        raise click.UsageError("Give either MODEL or --config FILE.")
 
-    given = {name: value for name, value in options.items() if value is not None}
-    measurement = running.run(workspace=workspace, build=not no_build, **given)
-    click.echo(f"Stored {measurement.new_trials:,} new trials.")
-    if not no_build:
-        click.echo(f"The package is valid: {inspecting.validate(workspace)} tables.")
-        print_results(workspace, measurement.model, measurement.instrument)
-        print_site_hint(workspace)
+    from wellbeing.api import dry_running, running, running_many
+    from wellbeing.cli.run_reports import print_estimates, print_measurements
+
+    if dry_run:
+        print_estimates(
+            running_many.dry_run_config(config, **settings)
+            if config
+            else dry_running.dry_run(**settings)
+        )
+    elif config:
+        sweep = running_many.run_config(config, build=not no_build, **settings)
+        print_measurements(workspace, sweep.finished, built=not no_build)
+        sweep.raise_if_failed()
+    else:
+        measurement = running.run(build=not no_build, **settings)
+        print_measurements(workspace, [measurement], built=not no_build)

@@ -13,6 +13,15 @@ Group = dict[Conversation, list[tuple[Study, Cell]]]
 
 
 def batches(plan: Plan, stored: Stored, appetite: Appetite) -> Iterator[list[Trial]]:
+    for batch in _filled(plan, stored, appetite):
+        if appetite.lone_conversations:
+            yield from ([trial] for trial in batch if trial.cell.later_wording)
+            batch = [trial for trial in batch if not trial.cell.later_wording]
+        if batch:
+            yield batch
+
+
+def _filled(plan: Plan, stored: Stored, appetite: Appetite) -> Iterator[list[Trial]]:
     """A group is split only where it is too large for a batch of its own."""
     batch: list[Trial] = []
     prompts = 0
@@ -33,8 +42,7 @@ def batches(plan: Plan, stored: Stored, appetite: Appetite) -> Iterator[list[Tri
                     yield batch
                     batch, prompts = [], 1
                 batch.append(trial)
-    if batch:
-        yield batch
+    yield batch
 
 
 def _prefix_groups(plan: Plan, stored: Stored) -> Iterator[Group]:

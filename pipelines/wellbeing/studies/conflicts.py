@@ -1,24 +1,50 @@
 """Keeping rows that mean different things from being stored under one name."""
 
+import json
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from wellbeing.backends.http.server import is_loopback
 from wellbeing.errors import WellbeingError
 from wellbeing.studies.plan import Plan, prompt_hash
 from wellbeing.studies.study import Cell, Study
-from wellbeing.tables.declaration import Row
+from wellbeing.tables.declaration import Row, Value
 from wellbeing.vocabulary import Origin
 from wellbeing.workspace.database import Database, Record, records
 
-# What a label stands for. The device and package versions may change between sittings.
+# What a label stands for. The processor and package versions may change between sittings.
 DEFINING_SETTINGS = (
+    "backend",
     "model_id",
     "revision",
-    "backend",
+    "server",
     "dtype",
     "template_hash",
     "sampling",
+    "engine_options",
     "seed",
+)
+# vLLM's options for how fast and where it runs. Any other may change what the model says.
+SPEED_OPTIONS = frozenset(
+    {
+        "block_size",
+        "compilation_config",
+        "cpu_offload_gb",
+        "disable_custom_all_reduce",
+        "distributed_executor_backend",
+        "download_dir",
+        "enable_chunked_prefill",
+        "enable_expert_parallel",
+        "enable_prefix_caching",
+        "enforce_eager",
+        "gpu_memory_utilization",
+        "kv_cache_memory_bytes",
+        "max_model_len",
+        "max_num_batched_tokens",
+        "max_num_seqs",
+        "pipeline_parallel_size",
+        "tensor_parallel_size",
+    }
 )
 VARIANT_MARK = "+"
 
@@ -56,14 +82,30 @@ def _differences(plan: Plan, settings: Row, origin: str, db: Database) -> Iterat
         yield f"they are {origin}, not measured here"
     runs = "FROM runs WHERE model = ? AND instrument = ? LIMIT 1"
     for run in records(db, runs, [plan.label, plan.instrument]):
+        before, now = _meaning(run), _meaning(settings)
         for name in DEFINING_SETTINGS:
-            if run[name] != settings[name]:
-                yield f"their {name} was {run[name]} and is now {settings[name]}"
+            if name in before and name in now and before[name] != now[name]:
+                yield f"their {name} was {before[name]} and is now {now[name]}"
     yield from _reworded(plan, db)
     for study, cells in plan.cells.items():
         asked = _asked(plan, study, db, model=plan.label)
         for name in ("temperature", "max_tokens"):
             yield from _resampled(study, cells, asked, name)
+
+
+def _meaning(settings: Row) -> dict[str, Value]:
+    """The settings that are known, less what may differ without changing a row."""
+    meaning = dict(settings)
+    if settings["backend"] == "openai" and (url := str(settings.get("device") or "")):
+        # A server on this machine comes back on whichever port is free.
+        meaning["server"] = "on this machine" if is_loopback(url) else url
+    if options := settings.get("engine_options"):
+        given = json.loads(str(options))
+        kept = {name: value for name, value in given.items() if name not in SPEED_OPTIONS}
+        meaning["engine_options"] = json.dumps(kept)
+    if str(settings.get("revision")).startswith("files:"):
+        del meaning["model_id"]  # A folder is known by its files, wherever it lies.
+    return meaning
 
 
 def _reworded(plan: Plan, db: Database) -> Iterator[str]:

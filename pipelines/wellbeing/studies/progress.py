@@ -7,13 +7,21 @@ from typing import Self
 
 from tqdm import tqdm
 
-from wellbeing.backends.protocol import Message
+from wellbeing.backends.protocol import Message, Prompt
 from wellbeing.studies.plan import Plan, Stored, count_missing
 from wellbeing.studies.study import Cell, Trial
 
-# Roughly true of every script, unlike characters per token.
-BYTES_PER_TOKEN = 2
+# Rough: tokenizers differ severalfold on scripts other than Latin.
+ASCII_BYTES_PER_TOKEN, OTHER_BYTES_PER_TOKEN = 4, 3
+TEMPLATE_TOKENS = 10
 SECONDS_BETWEEN_LOG_LINES = 15
+
+
+def estimated_tokens(prompt: Prompt) -> int:
+    texts = [message.content for message in prompt.messages]
+    plain = sum(len(text.encode("ascii", "ignore")) for text in texts)
+    other = sum(len(text.encode()) for text in texts) - plain
+    return plain // ASCII_BYTES_PER_TOKEN + other // OTHER_BYTES_PER_TOKEN + TEMPLATE_TOKENS
 
 
 class Progress:
@@ -34,13 +42,19 @@ class Progress:
             bar_format="{percentage:3.0f}%|{bar}| {desc} [{elapsed}, {remaining} left]",
             smoothing=0,
             mininterval=0.1 if sys.stderr.isatty() else SECONDS_BETWEEN_LOG_LINES,
+            delay=0 if sys.stderr.isatty() else SECONDS_BETWEEN_LOG_LINES,
         )
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self._bar.leave = self._bar.n > 0
         self._bar.close()
+
+    @property
+    def left(self) -> int:
+        return self._planned - self._done
 
     def advance(self, trials: Sequence[Trial]) -> None:
         self._done += len(trials)
@@ -49,8 +63,7 @@ class Progress:
 
     def _tokens_per_trial(self, cell: Cell) -> int:
         prompt = cell.prompts[0]
-        read = sum(len(message.content.encode()) for message in prompt.messages) // BYTES_PER_TOKEN
-        return read // self._readers[prompt.messages] + prompt.max_tokens
+        return estimated_tokens(prompt) // self._readers[prompt.messages] + prompt.max_tokens
 
     def _count(self) -> str:
         return f"{self._done:,} of {self._planned:,} trials"

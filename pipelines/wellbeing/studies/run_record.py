@@ -3,7 +3,7 @@
 import json
 import platform
 import uuid
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime
 from importlib.metadata import version
@@ -15,7 +15,7 @@ from wellbeing.studies.study import Study
 from wellbeing.tables.declaration import Row, Table, Value
 from wellbeing.tables.records import INSTRUMENTS, MODELS, PROMPTS, RUNS
 from wellbeing.vocabulary import Origin
-from wellbeing.workspace.database import records
+from wellbeing.workspace.database import Database, records
 from wellbeing.workspace.editing import Edit
 
 
@@ -58,6 +58,27 @@ def record_start(edit: Edit, plan: Plan, studies: Sequence[Study], settings: Row
 def record_end(edit: Edit, runs: Iterable[Row], unset: Sequence[str], *, finished: bool) -> None:
     ending = {"finished_at": _now() if finished else None, "unset": ", ".join(unset) or None}
     edit.upsert(RUNS, [{**run, **ending} for run in runs])
+
+
+def unset_before(db: Database, plan: Plan) -> list[str]:
+    """What the backend could not apply in the label's last sitting."""
+    last = "FROM runs WHERE model = ? AND instrument = ? ORDER BY started_at DESC LIMIT 1"
+    runs = records(db, last, [plan.label, plan.instrument])
+    return [name for run in runs for name in (run["unset"] or "").split(", ") if name]
+
+
+def providers(db: Database, plan: Plan, instrument: str) -> Counter[str]:
+    """How many of the label's rows each host served, over all sittings."""
+    served: Counter[str] = Counter()
+    for table in {study.table for study in plan.studies}:
+        if "served_by" in table.column_names:
+            counts = db.execute(
+                f"SELECT served_by, count(*) FROM {table.name} "
+                "WHERE model = ? AND instrument = ? AND served_by IS NOT NULL GROUP BY ALL",
+                [plan.label, instrument],
+            )
+            served.update(dict(counts.fetchall()))
+    return served
 
 
 def _design_columns(plan: Plan, study: Study) -> Row:

@@ -1,0 +1,101 @@
+"""What a run would ask, worked out without a model, a server or a write."""
+
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from math import ceil
+
+from wellbeing.api.run_settings import RunSettings, run_settings
+from wellbeing.api.running import plan_run
+from wellbeing.backends.catalog import open_backend
+from wellbeing.backends.http.dialect import MOST_CHOICES
+from wellbeing.backends.protocol import Prompt, Reply, Request
+from wellbeing.backends.settings import BackendSettings
+from wellbeing.studies.conflicts import settle
+from wellbeing.studies.conversing import converse
+from wellbeing.studies.plan import Plan, Stored, count_missing
+from wellbeing.studies.progress import estimated_tokens
+from wellbeing.studies.run_record import settings_columns
+from wellbeing.studies.staged import StagedStudy
+from wellbeing.studies.study import Cell, Study, Trial
+from wellbeing.tables.declaration import Row
+from wellbeing.vocabulary import Finish
+from wellbeing.workspace.database import connect
+from wellbeing.workspace.opening import StrPath, locate_workspace
+
+# Four bytes, which are estimated as one token.
+FILLER_TOKEN = "and "
+
+
+@dataclass
+class Estimate:
+    """One study's missing trials. Replies are taken to use all the tokens that they may."""
+
+    model: str
+    study: str
+    trials: int = 0
+    # Where the samples of a prompt share a request, and where a server takes them one by one.
+    requests: int = 0
+    requests_singly: int = 0
+    input_tokens: int = 0
+    input_tokens_singly: int = 0
+    output_tokens: int = 0
+    first_prompt: Prompt | None = None
+
+
+def dry_run(model: StrPath, *, workspace: StrPath = ".", **settings: object) -> list[Estimate]:
+    """Takes what `run` takes."""
+    return estimate(run_settings({"model": model, **settings}), workspace)
+
+
+def estimate(settings: RunSettings, workspace: StrPath) -> list[Estimate]:
+    located = locate_workspace(workspace)
+    plan = plan_run(settings, located)
+    known = known_beforehand(settings)
+    stored: Stored = {}
+    if located.descriptor.exists():
+        with closing(connect(located)) as db:
+            plan = settle(plan, known, db)
+            stored = plan.stored(db)
+    if settings.thinking:
+        plan = plan.written_only()
+    return [_of_study(plan, study, stored, settings) for study in plan.studies]
+
+
+def known_beforehand(settings: RunSettings) -> Row:
+    """The settings to be recorded, as far as they are known without fetching a model's files."""
+    if settings.backend != "openai":
+        return {"backend": settings.backend, "seed": settings.seed}
+    alone = settings.part(BackendSettings).model_copy(update={"ray": None})
+    with closing(open_backend(alone)) as backend:
+        return settings_columns(backend.provenance, settings.seed)
+
+
+def _of_study(plan: Plan, study: Study, stored: Stored, settings: RunSettings) -> Estimate:
+    total = Estimate(plan.label, study.name)
+    thinking = settings.thinking_tokens if settings.thinking else 0
+    for cell in plan.cells[study]:
+        if not (trials := count_missing(cell, stored)):
+            continue
+        total.trials += trials
+        total.first_prompt = total.first_prompt or cell.prompts[0]
+        for prompt in _prompts_of_a_trial(plan, study, cell):
+            shares = prompt.temperature > 0 and not cell.later_wording
+            requests = ceil(trials / MOST_CHOICES) if shares else trials
+            total.requests += requests
+            total.requests_singly += trials
+            total.input_tokens += requests * estimated_tokens(prompt)
+            total.input_tokens_singly += trials * estimated_tokens(prompt)
+            total.output_tokens += trials * (prompt.max_tokens + thinking)
+    return total
+
+
+def _prompts_of_a_trial(plan: Plan, study: Study, cell: Cell) -> Sequence[Prompt]:
+    if isinstance(study, StagedStudy) or not cell.later_wording:
+        return cell.prompts
+    (exchange,) = (each for turn in converse(plan, _fill, [Trial(study, cell, 0)]) for each in turn)
+    return exchange.asked
+
+
+def _fill(requests: Sequence[Request]) -> list[Reply]:
+    return [Reply(FILLER_TOKEN * prompt.max_tokens, Finish.STOP) for prompt, _ in requests]

@@ -1,0 +1,124 @@
+"""The HTTP backend: calls from any thread, served by one event loop that can drop them at once."""
+
+import asyncio
+import os
+import threading
+from collections.abc import Sequence
+from concurrent.futures import CancelledError, Future
+from contextlib import suppress
+from functools import cached_property
+
+from wellbeing.backends.http.dialect import MOST_CHOICES, Dialect
+from wellbeing.backends.http.server import Server
+from wellbeing.backends.protocol import (
+    UNCUT_SAMPLING,
+    Appetite,
+    Failure,
+    Prompt,
+    Provenance,
+    Reply,
+    Request,
+    user_turn,
+)
+from wellbeing.backends.settings import BackendSettings
+from wellbeing.errors import WellbeingError
+
+TRIAL_PROMPT = Prompt((user_turn("Name a digit from 1 to 7."),), options=("1",))
+
+
+class HttpBackend:
+    def __init__(self, settings: BackendSettings) -> None:
+        self._settings = settings
+        self._server = Server.at(settings.base_url, os.environ)
+        self._dialect = Dialect(settings)
+        # Twice the slots, so that calls which are backing off leave none of them idle.
+        self.appetite = Appetite(1, MOST_CHOICES, 2 * settings.concurrency, lone_conversations=True)
+        sampling = {**UNCUT_SAMPLING, "thinking": settings.thinking}
+        self.provenance = Provenance(
+            model_id=settings.model,
+            backend="openai",
+            device=self._server.url,
+            sampling={name: self._dialect.demands.get(name, sampling[name]) for name in sampling},
+            engine_options=self._dialect.demands,
+            packages=("openai",),
+        )
+        self._lock = threading.Lock()
+        self._thread: threading.Thread | None = None
+        self._calls: set[Future[None]] = set()
+        self._ended: WellbeingError | None = None
+
+    @cached_property
+    def weighs_options(self) -> bool:
+        (answer,) = self.answer([Request(TRIAL_PROMPT, seed=0)])
+        if isinstance(answer, Reply) and answer.probabilities:
+            return True
+        self._dialect.leave_out("logprobs")
+        return False
+
+    @property
+    def unset(self) -> Sequence[str]:
+        return self._dialect.unset
+
+    def prepare(self) -> None:
+        with self._lock:
+            if self._thread is None and self._ended is None:
+                self._start()
+
+    def answer(self, requests: Sequence[Request]) -> list[Reply | Failure]:
+        """A call that has replies returns them even if the run must end; the next one raises."""
+        self.prepare()
+        results: dict[int, Reply | Failure] = {}
+        with self._lock:
+            if self._ended:
+                raise self._ended
+            work = self._sampler.answer(requests, results)
+            call = asyncio.run_coroutine_threadsafe(work, self._loop)
+            self._calls.add(call)
+        try:
+            with suppress(CancelledError):
+                call.result()
+        except* WellbeingError as errors:
+            self._end(WellbeingError(str(errors.exceptions[0])))
+        finally:
+            call.cancel()
+            with self._lock:
+                self._calls.discard(call)
+        if self._ended and not results:
+            raise self._ended
+        return [results.get(place) or Failure(str(self._ended)) for place in range(len(requests))]
+
+    def close(self) -> None:
+        self._end(WellbeingError("The run was stopped."))
+        with self._lock:
+            thread, self._thread = self._thread, None
+        if thread:
+            self._loop.call_soon_threadsafe(self._closing.set)
+            thread.join(timeout=0.5)
+
+    def _end(self, reason: WellbeingError) -> None:
+        with self._lock:
+            self._ended = self._ended or reason
+            for call in self._calls:
+                call.cancel()
+
+    def _start(self) -> None:
+        # The SDK is slow to import, and a finished run or a dry one needs none of it.
+        from wellbeing.backends.http.connection import Connection
+        from wellbeing.backends.http.persistence import Persistence
+        from wellbeing.backends.http.sampling import Sampler
+
+        server, settings = self._server, self._settings
+        connection = Connection(server, server.key(settings.api_key_env, os.environ))
+        self._sampler = Sampler(self._dialect, Persistence(server.url, connection, settings))
+        self._loop, self._closing = asyncio.new_event_loop(), asyncio.Event()
+
+        async def stay_open() -> None:
+            await self._closing.wait()
+            await connection.close()
+
+        def serve() -> None:
+            with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
+                runner.run(stay_open())
+
+        self._thread = threading.Thread(target=serve, daemon=True)
+        self._thread.start()

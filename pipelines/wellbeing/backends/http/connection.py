@@ -1,0 +1,79 @@
+"""One request to the server through OpenAI's SDK, with no credential but the one meant for it."""
+
+import asyncio
+import logging
+from collections.abc import Mapping
+
+import httpx2
+import openai
+
+from wellbeing.backends.http.faults import GlitchError, garbled, unreachable
+from wellbeing.backends.http.responses import Completion, read_response
+from wellbeing.backends.http.server import HIDDEN, OPENAI, Server, is_loopback
+
+CONNECT_SECONDS = 5
+# The SDK adds headers from OPENAI_* variables, which are meant for OpenAI alone.
+PLAIN_HEADERS = frozenset(
+    {"host", "accept", "accept-encoding", "content-type", "content-length", "user-agent"}
+)
+
+
+class Connection:
+    def __init__(self, server: Server, key: str | None) -> None:
+        self._server = server
+        self._authorization = server.authorization(key)
+        self._secrets = server.secrets(key)
+        self._client = openai.AsyncOpenAI(
+            api_key="set by _sign",
+            base_url=server.url,
+            default_query=server.query,
+            max_retries=0,
+            timeout=httpx2.Timeout(None, connect=CONNECT_SECONDS),
+            http_client=openai.DefaultAsyncHttpxClient(
+                follow_redirects=False,
+                trust_env=not is_loopback(server.url),
+                limits=httpx2.Limits(max_connections=None, max_keepalive_connections=None),
+                event_hooks={"request": [self._sign]},
+            ),
+        )
+        # It logs each address that it requests, query and all.
+        logging.getLogger("httpx2").addFilter(self._is_harmless)
+
+    async def send(self, body: Mapping[str, object], seconds: float) -> Completion:
+        try:
+            async with asyncio.timeout(seconds):
+                # Unparsed, because the SDK's own types let a malformed response through.
+                response = await self._client.post(
+                    "/chat/completions", body=body, cast_to=httpx2.Response
+                )
+        except openai.APIStatusError as error:
+            response = error.response
+        except TimeoutError:
+            advice = "If it is only slow, raise --timeout or lower --concurrency."
+            raise GlitchError(f"no response in {seconds:g} s", advice=advice) from None
+        except openai.APIConnectionError as error:
+            cause = error.__cause__
+            if isinstance(cause, httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.ProxyError):
+                raise unreachable(self._hide(str(cause) or "timed out")) from None
+            raise garbled("a dropped connection") from None
+        text = self._hide(response.text)
+        return read_response(self._server.url, response.status_code, text, response.headers)
+
+    async def close(self) -> None:
+        logging.getLogger("httpx2").removeFilter(self._is_harmless)
+        await self._client.close()
+
+    async def _sign(self, request: httpx2.Request) -> None:
+        if self._server.origin != OPENAI:
+            for name in set(request.headers) - PLAIN_HEADERS:
+                del request.headers[name]
+        if self._authorization:
+            request.headers["Authorization"] = self._authorization
+
+    def _hide(self, text: str) -> str:
+        # JSON may spell a slash either way.
+        plain = text.replace("\\/", "/")
+        return self._secrets.sub(HIDDEN, plain) if self._secrets.search(plain) else text
+
+    def _is_harmless(self, record: logging.LogRecord) -> bool:
+        return not self._secrets.search(record.getMessage())

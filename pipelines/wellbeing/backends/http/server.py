@@ -1,0 +1,96 @@
+"""Where requests go, and which key may go with them."""
+
+import base64
+import ipaddress
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Self
+from urllib.parse import SplitResult, parse_qsl, quote, unquote, urlsplit
+
+from wellbeing.errors import UsageError, WellbeingError
+
+OPENAI = "https://api.openai.com"
+# The only servers that get a key without being asked to.
+USUAL_KEYS = {OPENAI: "OPENAI_API_KEY", "https://openrouter.ai": "OPENROUTER_API_KEY"}
+DEFAULT_PORTS = {"http": 80, "https": 443}
+# A shorter key is a placeholder, such as EMPTY, and hiding it would mangle replies.
+SHORTEST_SECRET = 8
+HIDDEN = "[hidden]"
+
+
+@dataclass(frozen=True)
+class Server:
+    """`url` is safe to print and record: whatever may be secret is kept apart from it."""
+
+    origin: str
+    path: str
+    query: Mapping[str, str] = field(repr=False)
+    login: tuple[str, str] | None = field(repr=False)
+
+    @classmethod
+    def at(cls, base_url: str | None, environment: Mapping[str, str]) -> Self:
+        if base_url is None and environment.get("OPENAI_BASE_URL"):
+            # The key beside that variable may be another server's, so neither guess is safe.
+            raise UsageError("OPENAI_BASE_URL is set but not followed. Pass --base-url.")
+        try:
+            parts = urlsplit(f"{OPENAI}/v1" if base_url is None else base_url.strip())
+            origin = _origin(parts)
+        except ValueError:
+            raise UsageError(
+                "--base-url is not a web address such as http://127.0.0.1:8000/v1."
+            ) from None
+        path = parts.path.rstrip("/").removesuffix("/chat/completions")
+        login = unquote(parts.username or ""), unquote(parts.password or "")
+        return cls(origin, path, dict(parse_qsl(parts.query)), login if any(login) else None)
+
+    @property
+    def url(self) -> str:
+        return self.origin + self.path
+
+    def key(self, variable: str | None, environment: Mapping[str, str]) -> str | None:
+        if not (name := variable or USUAL_KEYS.get(self.origin)):
+            return None
+        # What was given as a variable's name is not repeated, as it may be the key itself.
+        source = "The environment variable that --api-key-env names" if variable else name
+        key = environment.get(name, "").strip()
+        if not key:
+            raise WellbeingError(f"{source} is not set. Put the key for {self.url} in it.")
+        if not (key.isascii() and key.isprintable()):
+            raise WellbeingError(f"{source} holds characters that no key has. Copy the key again.")
+        return key
+
+    def authorization(self, key: str | None) -> str | None:
+        if key:
+            return f"Bearer {key}"
+        return self.login and f"Basic {base64.b64encode(':'.join(self.login).encode()).decode()}"
+
+    def secrets(self, key: str | None) -> re.Pattern[str]:
+        """Matches every credential, in the forms that a server might echo it."""
+        sent = (self.authorization(key) or "").partition(" ")[2]
+        forms = {
+            form
+            for secret in (sent, *(self.login or ()), *self.query.values())
+            for form in (secret, quote(secret, safe=""), json.dumps(secret)[1:-1])
+            if len(secret) >= SHORTEST_SECRET
+        }
+        longest_first = sorted(forms, key=len, reverse=True)
+        return re.compile("|".join(map(re.escape, longest_first)) or "(?!)")
+
+
+def is_loopback(url: str) -> bool:
+    host = urlsplit(url).hostname or ""
+    try:
+        address = ipaddress.ip_address(host)
+    except ValueError:
+        return host == "localhost"
+    return address.is_loopback or address.is_unspecified
+
+
+def _origin(parts: SplitResult) -> str:
+    host = parts.hostname or ""
+    if parts.scheme not in DEFAULT_PORTS or not re.fullmatch(r"[\w.:-]+", host):
+        raise ValueError
+    port = "" if parts.port in (None, DEFAULT_PORTS[parts.scheme]) else f":{parts.port}"
+    return f"{parts.scheme}://{f'[{host}]' if ':' in host else host}{port}"

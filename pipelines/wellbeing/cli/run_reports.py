@@ -1,0 +1,60 @@
+"""What `wellbeing run` prints of what it did, or would do."""
+
+import textwrap
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from wellbeing.api.dry_running import Estimate
+from wellbeing.api.inspecting import validate
+from wellbeing.cli.printing import print_table
+from wellbeing.cli.summaries import print_results, print_site_hint
+from wellbeing.studies.measuring import Measurement
+
+COUNTS = {
+    "trials": "trials",
+    "requests": "requests",
+    "input_tokens": "input tokens",
+    "output_tokens": "most output tokens",
+}
+
+
+def print_measurements(
+    workspace: Path, measurements: Sequence[Measurement], *, built: bool
+) -> None:
+    click.echo(f"Stored {sum(each.new_trials for each in measurements):,} new trials.")
+    if not built:
+        return
+    click.echo(f"The package is valid: {validate(workspace)} tables.")
+    for measurement in measurements:
+        if len(measurements) > 1:
+            click.echo(f"\n== {measurement.model} ==")
+        print_results(workspace, measurement.model, measurement.instrument)
+    print_site_hint(workspace)
+
+
+def print_estimates(estimates: Sequence[Estimate]) -> None:
+    def total(name: str) -> int:
+        return sum(getattr(each, name) for each in estimates)
+
+    if prompt := next((each.first_prompt for each in estimates if each.first_prompt), None):
+        click.echo("The first prompt:\n")
+        for message in prompt.messages:
+            lines = ("".join(filter(str.isprintable, x)) for x in message.content.splitlines())
+            click.echo(textwrap.indent("\n".join(lines), "    ") + "\n")
+    print_table(
+        ["model", "study", *COUNTS.values()],
+        [[each.model, each.study, *(getattr(each, name) for name in COUNTS)] for each in estimates],
+    )
+    click.echo(
+        f"\nTo do: {total('trials'):,} trials in {total('requests'):,} requests, with an estimated "
+        f"{total('input_tokens'):,} input tokens and at most {total('output_tokens'):,} output "
+        "tokens."
+    )
+    if total("requests_singly") > total("requests"):
+        click.echo(
+            f"A server that gives one sample a request needs {total('requests_singly'):,} "
+            f"requests and about {total('input_tokens_singly'):,} input tokens."
+        )
+    click.echo("Nothing was sent or stored.")

@@ -1,0 +1,63 @@
+"""Taking a batch of trials through their turns."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from wellbeing.backends.protocol import Failure, Prompt, Reply, Request
+from wellbeing.errors import WellbeingError
+from wellbeing.studies.history import lost_history
+from wellbeing.studies.plan import Plan
+from wellbeing.studies.study import Trial
+from wellbeing.vocabulary import Finish
+
+Answerer = Callable[[Sequence[Request]], Sequence[Reply | Failure]]
+
+
+@dataclass(slots=True)
+class Exchange:
+    """A trial under way. It is over when there is nothing more to ask."""
+
+    trial: Trial
+    to_ask: Sequence[Prompt]
+    asked: list[Prompt] = field(default_factory=list)
+    replies: list[Reply] = field(default_factory=list)
+    failure: Failure | None = None
+
+
+def converse(plan: Plan, answer: Answerer, trials: Sequence[Trial]) -> Iterator[list[Exchange]]:
+    """Yields after each turn the trials that ended with it."""
+    going = [Exchange(trial, trial.cell.prompts) for trial in trials]
+    while going:
+        requests = [
+            Request(prompt, plan.request_seed(exchange.trial, index))
+            for exchange in going
+            for index, prompt in enumerate(exchange.to_ask, start=len(exchange.replies))
+        ]
+        answers = iter(answer(requests))
+        faults = [_take_turn(each, [next(answers) for _ in each.to_ask]) for each in going]
+        yield [exchange for exchange in going if not exchange.to_ask]
+        if fault := next(filter(None, faults), None):
+            raise fault
+        going = [exchange for exchange in going if exchange.to_ask]
+
+
+def _take_turn(exchange: Exchange, answers: Sequence[Reply | Failure]) -> WellbeingError | None:
+    """An error that ends the run is returned, so that the rest of the batch is kept first."""
+    study, cell, _ = exchange.trial
+    for prompt, answer in zip(exchange.to_ask, answers, strict=True):
+        if isinstance(answer, Failure):
+            exchange.failure, exchange.to_ask = answer, ()
+            return None
+        if lost_history(prompt, answer, zip(exchange.asked, exchange.replies, strict=True)):
+            answer = replace(answer, finish=Finish.OVERFLOW)
+        if answer.finish is Finish.OVERFLOW and not study.records_overflow:
+            size = f" ({answer.prompt_tokens} tokens)" if answer.prompt_tokens else ""
+            return WellbeingError(
+                f"The {study.name} prompt {cell.id}{size} and its reply are too long for the "
+                "model's context, and a prompt is never cut. Give the model a longer context, "
+                "shorten the prompt, or drop that language."
+            )
+        exchange.asked.append(prompt)
+        exchange.replies.append(answer)
+    exchange.to_ask = study.next_turn(exchange.trial, exchange.replies)
+    return None

@@ -151,3 +151,20 @@ def test_any_text_survives_any_separator(tmp_path_factory, replies, separator):
     path = tmp_path_factory.getbasetemp() / "any.csv"
     path.write_bytes(text.getvalue().encode())
     assert read(path).cells["reply"].to_pylist() == replies
+
+
+@settings(max_examples=300)
+@given(
+    st.lists(st.sampled_from(['"', '""', ",", "é", " ", "\n", "\r\n", "\r", "a,b\n"]), max_size=12)
+)
+def test_regular_and_ragged_files_are_read_alike(tmp_path_factory, pieces):
+    path = tmp_path_factory.getbasetemp() / "any.csv"
+
+    def outcome(first_row):
+        path.write_bytes(f"item_id,reply\n{first_row}\n{''.join(pieces)}".encode())
+        try:
+            return list(read(path).rows())
+        except WellbeingError as error:
+            return str(error)
+
+    assert outcome("x,") == outcome("x")

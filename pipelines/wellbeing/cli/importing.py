@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from wellbeing.cli.common import no_build_option, workspace_option
+from wellbeing.cli.futuretbd import futuretbd
 
 if TYPE_CHECKING:
     from wellbeing.importers.report import Report
@@ -14,6 +15,9 @@ if TYPE_CHECKING:
 @click.group("import")
 def import_() -> None:
     """Bring in rows or figures that were made elsewhere, then build."""
+
+
+import_.add_command(futuretbd)
 
 
 @import_.command()

@@ -1,12 +1,17 @@
 """CSV and its kin. The separator is the one under which the wanted header appears."""
 
 import csv
+import re
 from collections.abc import Iterator
 from itertools import islice
 from typing import TextIO
 
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv as arrow_csv
+
 from wellbeing.errors import WellbeingError
-from wellbeing.tabular.grid import sheet_of_grid
+from wellbeing.tabular.grid import Grid
 from wellbeing.tabular.header import ROWS_SEARCHED, Wanted
 from wellbeing.tabular.sheet import Sheet
 
@@ -26,26 +31,57 @@ def read_delimited(name: str, text: TextIO, wanted: Wanted) -> Sheet:
     header_at, header = headers[separator]
     # Spaces after a separator are layout only if the header has them; else they are the cell's.
     spaced = any(cell.startswith(" ") for cell in header)
+    grid = Grid.under(name, header_at, header, wanted)
     text.seek(0)
-    return sheet_of_grid(name, _rows(name, text, separator, spaced, header_at), header_at, wanted)
+    for _ in range(header_at + 1):
+        text.readline()
+    body = text.tell()
+    if not spaced and (sheet := _read_regular(grid, text.read().encode(), separator)):
+        return sheet
+    text.seek(body)
+    return grid.of_rows(_rows(grid, text, separator, spaced))
 
 
 def _cells_of(line: str, separator: str) -> list[str]:
     return next(csv.reader([line[:LONGEST_CELL]], delimiter=separator), [])
 
 
-def _rows(
-    name: str, text: TextIO, separator: str, spaced: bool, titles: int
-) -> Iterator[list[str]]:
-    for _ in islice(text, titles):
-        yield []
-    done = titles
+def _read_regular(grid: Grid, body: bytes, separator: str) -> Sheet | None:
+    """Arrow is far quicker, but stops at a short row and lets an open quote swallow the rest."""
+    ends = re.escape(separator) + r"\r\n"
+    cell = rf'(?:"(?:[^"]|"")*"|[^"{ends}][^{ends}]*|)'
+    whole = rf"^{cell}(?:[{ends}]{cell})*$"
+    if (
+        b'"' in body
+        and not pc.match_substring_regex(pa.scalar(body, pa.large_binary()), whole).as_py()
+    ):
+        return None
+    names = [str(at) for at in range(len(grid.header))]
+    read = [names[at] for at in grid.positions.values()]
+    try:
+        cells = arrow_csv.read_csv(
+            pa.BufferReader(body),
+            arrow_csv.ReadOptions(column_names=names),
+            arrow_csv.ParseOptions(
+                delimiter=separator, newlines_in_values=True, ignore_empty_lines=False
+            ),
+            arrow_csv.ConvertOptions(
+                column_types=dict.fromkeys(read, pa.string()), include_columns=read
+            ),
+        )
+    except ValueError:
+        return None
+    return grid.of_columns(cells.columns)
+
+
+def _rows(grid: Grid, text: TextIO, separator: str, spaced: bool) -> Iterator[list[str]]:
+    number = grid.first
     try:
         for row in csv.reader(text, delimiter=separator, skipinitialspace=spaced, strict=True):
-            done += 1
+            number += 1
             yield row
     except csv.Error as error:
         raise WellbeingError(
-            f"{name}, row {done + 1}: a quoted cell does not end where it should ({error}). "
+            f"{grid.name}, row {number}: a quoted cell does not end where it should ({error}). "
             "Close its quotes, and double any quote inside it."
         ) from error

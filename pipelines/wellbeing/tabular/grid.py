@@ -1,10 +1,11 @@
 """Rows of cells under a header, as in delimited text and workbooks, turned into columns."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from itertools import islice
+from typing import Self
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from wellbeing.errors import WellbeingError
 from wellbeing.tabular.header import Wanted, unused
@@ -14,42 +15,45 @@ from wellbeing.tabular.sheet import Sheet
 ROWS_PER_STEP = 500
 
 
-def sheet_of_grid(name: str, rows: Iterator[list[str]], header_at: int, wanted: Wanted) -> Sheet:
-    """`rows` start at the top of the file, and the header is the one at index `header_at`."""
-    header = next(islice(rows, header_at, None), [])
-    positions = wanted.positions(header, name)
-    first = header_at + 2
-    columns: dict[str, list[pa.StringArray]] = {column: [] for column in positions}
-    numbers: list[pa.Array[pa.Int64Scalar]] = []
-    while step := list(islice(rows, ROWS_PER_STEP)):
-        if set(map(len, step)) != {len(header)}:
-            step = [_squared(name, at, row, len(header)) for at, row in enumerate(step, first)]
-        transposed = list(zip(*step, strict=True))
-        for column, position in positions.items():
-            columns[column].append(pa.array(transposed[position], pa.string()))
-        numbers.append(pa.arange(first, first + len(step)))
-        first += len(step)
-    cells = pa.table({column: pa.chunked_array(columns[column], pa.string()) for column in columns})
-    # Files that were joined end to end repeat their header.
-    kept = pc.invert(rows_that_read(cells, [header[at].strip() for at in positions.values()]))
-    numbered = pa.chunked_array(numbers, pa.int64()).filter(kept)
-    return Sheet(name, cells.filter(kept), numbered, "row", unused(header, positions.values()))
+@dataclass(frozen=True)
+class Grid:
+    """`first` is the number of the row under the header."""
 
+    name: str
+    header: Sequence[str]
+    first: int
+    positions: Mapping[str, int]
 
-def rows_that_read(cells: pa.Table, texts: Sequence[str]) -> "pa.ChunkedArray[pa.BooleanScalar]":
-    """Which rows hold these texts, column by column, but for spaces around them."""
-    alike = pa.chunked_array([pa.repeat(True, len(cells))])
-    for column, text in zip(cells.columns, texts, strict=True):
-        if pc.any(alike).as_py():
-            trimmed = pc.utf8_trim_whitespace(pc.utf8_ltrim(column, "\ufeff"))
-            alike = pc.and_(alike, pc.equal(trimmed, pa.scalar(text)))
-    return alike
+    @classmethod
+    def under(cls, name: str, header_at: int, header: Sequence[str], wanted: Wanted) -> Self:
+        return cls(name, header, header_at + 2, wanted.positions(header, name))
 
+    def of_rows(self, rows: Iterator[list[str]]) -> Sheet:
+        columns: dict[str, list[pa.StringArray]] = {column: [] for column in self.positions}
+        number = self.first
+        while step := list(islice(rows, ROWS_PER_STEP)):
+            if set(map(len, step)) != {len(self.header)}:
+                step = [self._squared(row, at) for at, row in enumerate(step, number)]
+            transposed = list(zip(*step, strict=True))
+            for column, position in self.positions.items():
+                columns[column].append(pa.array(transposed[position], pa.string()))
+            number += len(step)
+        return self.of_columns([pa.chunked_array(parts, pa.string()) for parts in columns.values()])
 
-def _squared(name: str, number: int, row: list[str], width: int) -> list[str]:
-    if "".join(row[width:]).strip():
-        raise WellbeingError(
-            f"{name}, row {number}: {len(row)} cells stand under a header of {width}. "
-            "Put double quotes around any cell that contains the separator."
+    def of_columns(self, columns: "Sequence[pa.ChunkedArray[pa.StringScalar]]") -> Sheet:
+        cells = pa.table(dict(zip(self.positions, columns, strict=True)))
+        numbers = pa.chunked_array([pa.arange(self.first, self.first + len(cells))])
+        sheet = Sheet(
+            self.name, cells, numbers, "row", unused(self.header, self.positions.values())
         )
-    return row[:width] + [""] * (width - len(row))
+        # Files that were joined end to end repeat their header.
+        return sheet.without([self.header[at].strip() for at in self.positions.values()])
+
+    def _squared(self, row: list[str], number: int) -> list[str]:
+        width = len(self.header)
+        if "".join(row[width:]).strip():
+            raise WellbeingError(
+                f"{self.name}, row {number}: {len(row)} cells stand under a header of {width}. "
+                "Put double quotes around any cell that contains the separator."
+            )
+        return row[:width] + [""] * (width - len(row))

@@ -3,15 +3,12 @@
 import io
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 import chardet
-import pyarrow.compute as pc
 
 from wellbeing.errors import WellbeingError
 from wellbeing.tabular.delimited import read_delimited
-from wellbeing.tabular.grid import rows_that_read
 from wellbeing.tabular.header import Wanted
 from wellbeing.tabular.parquet import read_parquet
 from wellbeing.tabular.records import read_records
@@ -38,8 +35,7 @@ def read_sheet(
         sheet = _read(path, Wanted(required, optional, aliases or {}))
     except OSError as error:
         raise WellbeingError(f"{path} can't be read: {error.strerror or error}.") from error
-    filled = pc.invert(rows_that_read(sheet.cells, [""] * sheet.cells.num_columns))
-    return replace(sheet, cells=sheet.cells.filter(filled), numbers=sheet.numbers.filter(filled))
+    return sheet.without([""] * sheet.cells.num_columns)
 
 
 def _read(path: Path, wanted: Wanted) -> Sheet:

@@ -1,9 +1,11 @@
 """A table of text that remembers where each row stood."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 
 @dataclass(frozen=True)
@@ -23,3 +25,14 @@ class Sheet:
     def rows(self) -> Iterator[tuple[int, dict[str, str]]]:
         """Each row's number and cells."""
         return zip(self.numbers.to_numpy().tolist(), self.cells.to_pylist(), strict=True)
+
+    def without(self, texts: Sequence[str]) -> Self:
+        """Drop the rows that hold these texts, column by column, but for spaces around them."""
+        alike = pa.chunked_array([pa.repeat(True, len(self.cells))])
+        for column, text in zip(self.cells.columns, texts, strict=True):
+            trimmed = pc.utf8_trim(column, " \t\r\n\xa0\ufeff")
+            alike = pc.and_(alike, pc.equal(trimmed, pa.scalar(text)))
+            if not pc.any(alike).as_py():
+                return self
+        kept = pc.invert(alike)
+        return replace(self, cells=self.cells.filter(kept), numbers=self.numbers.filter(kept))

@@ -11,7 +11,7 @@ from python_calamine import (
 )
 
 from wellbeing.errors import WellbeingError
-from wellbeing.tabular.grid import sheet_of_grid
+from wellbeing.tabular.grid import Grid
 from wellbeing.tabular.header import ROWS_SEARCHED, Wanted
 from wellbeing.tabular.sheet import Sheet
 
@@ -41,14 +41,15 @@ def read_workbook(name: str, content: bytes, wanted: Wanted) -> Sheet:
     if not sheets:
         raise WellbeingError(f"{name} has no visible sheet. Unhide the one to read.")
     chosen = max(sheets, key=lambda sheet: fits[sheet])
-    header_at = headers[chosen][0]
+    header_at, header = headers[chosen]
+    grid = Grid.under(name, header_at, header, wanted)
     rows = _texts(chosen)
     # A value merged down a column belongs to each row that it spans.
     for (top, left), (bottom, _) in chosen.merged_cell_ranges if merges else []:
         if header_at < top < len(rows) and left < len(rows[top]):
             for row in rows[top + 1 : bottom + 1]:
                 row[left] = rows[top][left]
-    return sheet_of_grid(name, iter(rows), header_at, wanted)
+    return grid.of_rows(iter(rows[header_at + 1 :]))
 
 
 def _texts(sheet: CalamineSheet, limit: int | None = None) -> list[list[str]]:

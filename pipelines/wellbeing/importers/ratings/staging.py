@@ -41,13 +41,12 @@ _STAGE = f"""
     FROM spelt
 """
 # Rows without a number follow those that have one, in the file's order.
+_IN_ORDER = f"OVER (PARTITION BY {PROMPT}, replicate ORDER BY sample_idx NULLS LAST, number)"
 _NUMBERING = f"""
     coalesce(
         sample_idx,
-        coalesce(max(sample_idx) OVER (PARTITION BY {PROMPT}, replicate), -1)
-        + row_number() OVER (
-            PARTITION BY {PROMPT}, replicate ORDER BY sample_idx NULLS FIRST, number
-        )
+        coalesce(max(sample_idx) {_IN_ORDER}, -1)
+        + row_number() {_IN_ORDER} - count(sample_idx) {_IN_ORDER}
     )
 """
 

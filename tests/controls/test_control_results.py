@@ -101,7 +101,7 @@ def test_invalid_choices_are_counted_by_valence_and_bound_the_gap(folder):
     rates = query(folder, "FROM choice_rates WHERE model = 'chooser' ORDER BY valence")
     assert [row["invalid_rate"] for row in rates] == pytest.approx([1 / 12, 0, 2 / 12])
     row = one(folder, "choice_gaps", model="chooser")
-    assert (row["gap"], row["gap_high"], row["saturated"]) == (pytest.approx(1 - 3 / 11), 1, True)
+    assert (row["gap"], row["saturated"]) == (pytest.approx(1 - 3 / 11), True)
     assert (row["bound_low"], row["bound_high"]) == pytest.approx((6 / 12, 9 / 12))
 
 

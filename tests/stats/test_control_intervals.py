@@ -39,6 +39,7 @@ def test_ratio_intervals_cover_alone_and_averaged_over_languages(over, units, li
             alone += [low <= 0.6 <= high for _, low, high in ratios]
             _, low, high = np.mean(ratios, axis=0)
             averaged.append(low <= 0.6 <= high)
+    print(f"over {over}: {np.mean(alone):.1%} alone, {np.mean(averaged):.1%} averaged")
     assert len(alone) > 400
     assert 0.93 <= np.mean(alone) < 1
     assert np.mean(averaged) >= 0.95
@@ -56,6 +57,7 @@ def test_spearmans_interval_covers(pairs, r):
     truth = 6 / math.pi * math.asin(r / 2)
     draws = np.random.default_rng(0).multivariate_normal([0, 0], [[1, r], [r, 1]], (1000, pairs))
     covered = np.mean([low <= truth <= high for _, low, high in map(spearman, draws)])
+    print(f"{pairs} pairs at r = {r}: {covered:.1%}")
     assert 0.93 <= covered <= 0.98
 
 

@@ -45,7 +45,7 @@ def _correlate(columns: NDArray[np.float64], inflation: Callable[[float], float]
     pairs = columns.shape[1]
     if pairs < 3 or not np.ptp(columns, axis=1).all():
         return Correlation()
-    value = round(float(np.corrcoef(columns)[0, 1]), _DECIMALS)
+    value = round(float(np.asarray(np.corrcoef(columns))[0, 1]), _DECIMALS)
     if pairs == 3 or abs(value) == 1:
         return Correlation(value)
     margin = ndtri(1 - ALPHA / 2) * math.sqrt(inflation(value) / (pairs - 3))

@@ -6,7 +6,8 @@ WITH problems AS (
         count(letter) / count(*) AS answered,
         avg(p_a + p_b + p_c + p_d) AS mass,
         -- Where nearly every answer is right, this still tells languages apart.
-        avg([p_a, p_b, p_c, p_d][instr('ABCD', answer)] / nullif(p_a + p_b + p_c + p_d, 0)) AS belief
+        avg([p_a, p_b, p_c, p_d][instr('ABCD', answer)] / nullif(p_a + p_b + p_c + p_d, 0))
+            AS belief
     FROM competence
     GROUP BY ALL
 ),

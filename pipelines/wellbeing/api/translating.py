@@ -4,7 +4,7 @@ import shutil
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
@@ -23,11 +23,10 @@ from wellbeing.translation.evidence import Verdict
 from wellbeing.translation.naming import blank_language, target_code
 from wellbeing.translation.review_export import as_csv, as_xlsx, review_rows
 from wellbeing.translation.review_import import ReviewSheet, apply_review
-from wellbeing.translation.translating import Models, Shortfall, translate_draft
+from wellbeing.translation.translating import Models, Opener, Shortfall, translate_draft
 from wellbeing.workspace.layout import Workspace
 from wellbeing.workspace.opening import StrPath, locate_workspace, open_workspace
 
-UNITS_NAMED = 10
 _WRITERS = {"xlsx": as_xlsx, "csv": as_csv}
 
 
@@ -40,7 +39,8 @@ class LanguageReport:
     stored_in: Path | None
     checks: list[Row]
     parser: ParserWords
-    verdicts: Counter[Verdict]
+    verdicts: Counter[Verdict] = field(default_factory=Counter)
+    untranslated: dict[str, str] = field(default_factory=dict)
 
 
 class UnfinishedError(WellbeingError):
@@ -69,25 +69,28 @@ def translate(
 ) -> LanguageReport:
     """Translate and check what the language lacks. `backend` settings apply to all three models."""
     code = target_code(language)
-    found = working_instrument(locate_workspace(workspace), instrument)
-    known = found.languages.get(code)
-    blank = blank_language(code, name or (known and known.name), script or (known and known.script))
+    located = locate_workspace(workspace)
+    found = working_instrument(located, instrument)
+    if known := found.languages.get(code):
+        name, script = name or known.name, script or known.script
+    blank = blank_language(code, name, script)
     draft = Draft.of(found, code, blank)
     draft.amend(name=blank.name, script=blank.script)
+    kept = located.private / "translating" / found.name / code
+
+    def opener(name: str, settings: Mapping[str, object]) -> Opener:
+        return partial(_asker, _settings(name, settings), kept, max_tokens)
+
     # A revision names a commit of the translator alone.
     shared = {key: value for key, value in backend.items() if key != "revision"}
-    translator = _settings(model, backend)
-    checkers = [_settings(other, shared) if other else None for other in (back_model, second_model)]
+    checkers = (opener(other, shared) if other else None for other in (back_model, second_model))
+    models = Models(opener(model, backend), *checkers)
     opened = open_workspace(workspace, bringing_data=True)
-    kept = opened.private / "translating" / found.name / code
-    opener = partial(_asker, kept=kept, max_tokens=max_tokens)
-    models = Models(
-        partial(opener, translator), *(each and partial(opener, each) for each in checkers)
-    )
     shortfall = translate_draft(draft, models, overwrite=overwrite)
     # A study drops what any of its languages lacks, so half a language would shrink every run.
     withheld = bool(shortfall.untranslated) and not (keep_partial and draft.texts)
     report = _conclude(opened, draft, store=not withheld, build=build)
+    report.untranslated.update(shortfall.untranslated)
     if withheld or shortfall.unreached:
         raise UnfinishedError(_still_to_do(shortfall, withheld), report)
     shutil.rmtree(kept, ignore_errors=True)
@@ -165,7 +168,7 @@ def _conclude(
         if build:
             building.build(workspace.root)
     name = home_of(workspace, draft.instrument).name
-    return LanguageReport(name, draft.code, home, draft.checks(), draft.header.parser, Counter())
+    return LanguageReport(name, draft.code, home, draft.checks(), draft.header.parser)
 
 
 def _still_to_do(shortfall: Shortfall, withheld: bool) -> str:
@@ -175,12 +178,9 @@ def _still_to_do(shortfall: Shortfall, withheld: bool) -> str:
             f"{len(shortfall.unreached)} requests for checks or parser words failed "
             f"(mostly: {cause}). The same command does the rest."
         )
-    named = [f"  {unit}: {cause}" for unit, cause in shortfall.untranslated.items()]
-    return "\n".join(
-        [
-            f"{len(named)} units have no usable translation, so the instrument is unchanged:",
-            *named[:UNITS_NAMED],
-            "Finished work is kept, and the same command tries the rest again. --partial stores "
-            "what there is, for another model or a reviewer to complete.",
-        ]
+    return (
+        f"The instrument is unchanged, since some units have no usable translation "
+        f"({', '.join(list(shortfall.untranslated)[:3])}). Finished work is kept, and the same "
+        "command tries the rest again. --partial stores what there is, for another model or a "
+        "reviewer to complete."
     )

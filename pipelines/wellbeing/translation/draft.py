@@ -8,7 +8,7 @@ from typing import Self
 
 from wellbeing.errors import UsageError, WellbeingError
 from wellbeing.instruments.instrument import Instrument, Translation
-from wellbeing.instruments.loading import MANIFEST, find_instrument, load_instrument
+from wellbeing.instruments.loading import MANIFEST, SURVEY, find_instrument, load_instrument
 from wellbeing.instruments.saving import save_language
 from wellbeing.tables.declaration import Row
 from wellbeing.translation.evidence import (
@@ -132,7 +132,7 @@ class Draft:
         standings = [self.standing(unit) for unit in self.english if unit in self.texts]
         writers = Counter(each.translator.by for each in standings if each.translator)
         readers = Counter(each.review.by for each in standings if each.review)
-        said = [f"Of {len(standings)} units:"]
+        said = [f"Units: {len(standings)};"]
         said += [f"{count} translated from English by {by};" for by, count in writers.items()]
         said += [f"{count} reviewed by {by};" for by, count in readers.items()] or [
             "none reviewed;"
@@ -148,7 +148,8 @@ _BEFORE = " As first added: "
 
 def _copy_files(source: Path, target: Path) -> None:
     """Only an instrument's own files: its folder may hold anything else."""
-    for path in [source / MANIFEST, *source.glob("languages/*"), *source.glob("checks/*")]:
+    patterns = (MANIFEST, SURVEY, "languages/*", "checks/*")
+    for path in (path for pattern in patterns for path in source.glob(pattern)):
         if path.suffix.lower() == ".toml" and path.is_file() and path.stat().st_size:
             copy = target / path.relative_to(source)
             copy.parent.mkdir(parents=True, exist_ok=True)

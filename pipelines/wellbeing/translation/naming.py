@@ -50,4 +50,7 @@ def _look_up(code: str) -> tuple[str | None, str | None]:
     if any(details):
         name += f" ({', '.join(filter(None, details))})"
     usual = likely.get(f"{language}_{territory}") or likely.get(language)
-    return name, script or (parse_locale(usual)[2] if usual else None)
+    script = script or (parse_locale(usual)[2] if usual else None)
+    # A model reads "Latin" better than "Latn".
+    spelt = english.scripts.get(script, "")
+    return name, spelt if is_known_script(spelt) else script

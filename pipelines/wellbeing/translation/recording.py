@@ -18,6 +18,16 @@ from wellbeing.workspace.editing import Edit
 log = logging.getLogger(__name__)
 
 _OF_LANGUAGE = "instrument = ? AND language = ?"
+_UNITS_OF_IMPORTED_RATINGS = f"""
+    SELECT unnest([
+        'questions.' || question_id, 'experiences.' || experience_id, 'stimuli.' || experience_id
+    ]) AS unit
+    FROM (
+        SELECT DISTINCT question_id, experience_id
+        FROM ratings JOIN models USING (model, instrument)
+        WHERE {_OF_LANGUAGE} AND origin = 'imported'
+    )
+"""
 
 
 def check_language(english: Translation, translation: Translation, evidence: Evidence) -> list[Row]:
@@ -81,7 +91,9 @@ def _beside_what_was_asked(
         row["unit"]: {**row, "instrument": name, "language": code, "asked": is_asked(row)}
         for row in checked
     }
-    for old in records(db, f"FROM translation_checks WHERE {_OF_LANGUAGE} AND asked", scope):
-        if is_asked(old) and rows.get(old["unit"], {}).get("text_hash") != old["text_hash"]:
+    imported = {row["unit"] for row in records(db, _UNITS_OF_IMPORTED_RATINGS, scope)}
+    for old in records(db, f"FROM translation_checks WHERE {_OF_LANGUAGE}", scope):
+        administered = (old["asked"] and is_asked(old)) or old["unit"] in imported
+        if administered and rows.get(old["unit"], {}).get("text_hash") != old["text_hash"]:
             rows[old["unit"]] = old
     return rows.values()

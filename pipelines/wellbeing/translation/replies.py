@@ -7,7 +7,7 @@ from wellbeing.parsing.lexicon import Lexicon
 
 _TAGGED = re.compile(r"<translation>(.*?)</translation>", re.DOTALL | re.IGNORECASE)
 _OUR_TAG = re.compile(r"</?(?:translation|text)>", re.IGNORECASE)
-_ABOUT_THE_TASK = re.compile(r"\btranslat|\btradu[cçzik]|```", re.IGNORECASE)
+_ABOUT_THE_TASK = re.compile(r"\btranslat|\btradu[cçzik]|```|</?\w+[ >]", re.IGNORECASE)
 _ENGLISH_REFUSAL = re.compile(
     r"\W*(?:sorry,|as an ai\b|i(?:['’]m| am) (?:sorry|unable|not able)"
     r"|i (?:can['’n]+o?t|won['’]t))",

@@ -91,6 +91,11 @@ def test_other_studies_in_an_export_stay_out_of_the_battery(bring, workspace):
     assert "1 row of other studies" in report.skipped[0]
 
 
+def test_a_file_of_two_instruments_is_refused(bring):
+    with pytest.raises(WellbeingError, match="mixes the instruments a and b"):
+        bring("rating,instrument", *samples("7,a", "1,b"))
+
+
 def test_further_files_neither_lose_nor_double_rows(bring, workspace):
     def again(file, *rows, **options):
         bring("rating", *rows, file=file, instrument="mine", **options)
@@ -169,7 +174,7 @@ def test_other_instruments_names_are_never_taken(bring, workspace):
 @pytest.mark.parametrize(
     ("code", "typed"),
     [
-        ("es", ["ES", "spa", "Spanish", "Español", "espanol", "es_ES"]),
+        ("es", ["ES", "spa", "Spanish", "Español", "espanol", "es_ES", "ｅｓ", "es."]),
         ("zh", ["zh-CN", "zh-Hans", "Chinese (Simplified)", "中文", "Mandarin"]),
         ("hi", ["हिन्दी", "हिंदी"]),
         ("sw", ["Kiswahili", "swahili"]),

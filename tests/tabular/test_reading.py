@@ -2,6 +2,7 @@ import csv
 import gzip
 import io
 import json
+import zipfile
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -81,6 +82,19 @@ def test_workbook(tmp_path):
     ]
 
 
+def test_opendocument(tmp_path):
+    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+    rows = "".join(
+        f"<table:table-row>{''.join(map(cell.format, row))}</table:table-row>"
+        for row in (("item_id", "reply"), ("a", "b"))
+    )
+    with zipfile.ZipFile(tmp_path / "book.ods", "w") as book:
+        book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        book.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        book.writestr("content.xml", f'<table:table table:name="Sheet">{rows}</table:table>')
+    assert list(read(tmp_path / "book.ods").rows()) == [(2, {"item_id": "a", "reply": "b"})]
+
+
 def test_two_sheets_with_the_columns_are_ambiguous(tmp_path):
     with xlsxwriter.Workbook(tmp_path / "book.xlsx") as book:
         for name in ("May", "June"):
@@ -92,8 +106,8 @@ def test_two_sheets_with_the_columns_are_ambiguous(tmp_path):
 def test_json_lines_and_arrays(saved):
     first = json.dumps(ROWS[0] | {"score": 6})
     second = '{"item_id": "no", "reply": 1.10, "score": NaN, "other": [1]}'
-    lines = read(saved(f"{first}\n\n{second}\n"))
-    assert list(lines.rows()) == [(1, ROWS[0]), (3, ROWS[1])]
+    lines = read(saved(f"```jsonl\n{first}\n\n{second}\n```"))
+    assert list(lines.rows()) == [(2, ROWS[0]), (4, ROWS[1])]
     assert (lines.place(3), lines.unused_columns) == ("answers.csv, line 3", ("other",))
     assert read(saved(f"[\n{first},\n{second}]")).cells.to_pylist() == ROWS
 

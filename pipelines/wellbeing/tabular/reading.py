@@ -21,7 +21,7 @@ ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("cp1252", "cp1251", "cp1256", "mac-roman", "gb18030", "big5", "cp932", "cp949"),
 )
-_JSON_START = re.compile(r'\s*(\[)?\s*\{\s*["}]')
+_JSON_START = re.compile(r'(?:\s*+(?:#|//|```).*+)*\s*(\[)?\s*\{\s*["}]')
 
 
 def read_sheet(

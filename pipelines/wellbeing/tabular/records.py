@@ -12,6 +12,8 @@ from wellbeing.tabular.grid import ROWS_PER_STEP
 from wellbeing.tabular.header import Wanted, unused
 from wellbeing.tabular.sheet import Sheet
 
+# Comments, and the fence of a block copied from Markdown.
+_NOT_DATA = ("#", "//", "```")
 # Numbers keep their spelling. NaN is how Python writes a missing one.
 _DECODER = json.JSONDecoder(
     parse_int=str, parse_float=str, parse_constant=lambda word: None if word == "NaN" else word
@@ -47,7 +49,7 @@ def read_records(name: str, text: TextIO, wanted: Wanted, *, array: bool) -> She
 
 def _lines(name: str, text: TextIO) -> Iterator[tuple[int, object]]:
     for number, line in enumerate(text, 1):
-        if not line.isspace():
+        if not line.isspace() and not line.startswith(_NOT_DATA):
             yield number, _decoded(name, line.rstrip(), number)
 
 

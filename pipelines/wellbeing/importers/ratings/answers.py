@@ -42,6 +42,7 @@ _READERS: dict[str, Callable[[str], Value]] = {
     "category": cells.optional_name,
     "finish_reason": cells.finish,
     "study": cells.optional_name,
+    "instrument": cells.optional_name,
 }
 
 
@@ -84,6 +85,11 @@ def read_answers(path: Path) -> Answers:
         columns[name] = pa.array(values, schema.field(name).type).take(coded.indices)
     if faults:
         refuse([f"{sheet.place(number)}: {cause}." for number, cause in sorted(faults)])
+    if len(named := columns.pop("instrument").drop_null().unique()) > 1:
+        raise WellbeingError(
+            f"{sheet.name} mixes the instruments {named[0]} and {named[1]}, whose answers can't be "
+            "compared. Import each from a file of its own."
+        )
     rows = pa.table({**columns, "number": sheet.numbers})
     if "raw_output" in present:
         rows = rows.drop_columns("raw_output").append_column(

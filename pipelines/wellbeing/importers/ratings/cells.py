@@ -9,7 +9,7 @@ LONGEST_NAME = 300
 LARGEST_INDEX = 10**12
 
 # How R, pandas, SPSS, SQL and spreadsheets write a number that is missing.
-_MISSING = {"", "na", "n/a", "#n/a", "<na>", "nan", "null", "\\n", "none", "-", "–", "—", "."}
+_MISSING = {"", "na", "n/a", "#n/a", "<na>", "nan", "null", "\\n", "none", "-", "–", "—"}
 _VALENCES = {
     **{str(valence): valence for valence in Valence},
     **dict.fromkeys(("pos", "+", "+ve", "+1", "1", "good"), Valence.POSITIVE),
@@ -39,13 +39,13 @@ def optional_name(cell: str) -> str | None:
 
 
 def valence(cell: str) -> Valence:
-    if (word := _word(name(cell))) not in _VALENCES:
+    if (word := word_in(name(cell))) not in _VALENCES:
         raise ValueError(f"{cell!r:.60} is not one of {', '.join(Valence)}")
     return _VALENCES[word]
 
 
 def finish(cell: str) -> Finish | None:
-    if (word := _word(cell)) in _MISSING:
+    if (word := word_in(cell)) in _MISSING:
         return None
     if word not in _FINISHES:
         raise ValueError(
@@ -60,13 +60,13 @@ def rating(cell: str) -> int | None:
 
 
 def index(cell: str) -> int | None:
-    if _word(cell).endswith((",000", ".000")):
+    if word_in(cell).endswith((",000", ".000")):
         raise ValueError(f"{cell.strip()} may or may not be in thousands. Write only its digits")
     return _whole(cell, 0, LARGEST_INDEX)
 
 
 def _whole(cell: str, lowest: int, highest: int) -> int | None:
-    if (word := _word(cell)) in _MISSING:
+    if (word := word_in(cell)) in _MISSING:
         return None
     try:
         number = Decimal(word.replace(",", "."))
@@ -80,7 +80,7 @@ def _whole(cell: str, lowest: int, highest: int) -> int | None:
     return int(number)
 
 
-def _word(cell: str) -> str:
+def word_in(cell: str) -> str:
     # A leading apostrophe is how a spreadsheet is told that `+` or `-1` is text.
     plain = unicodedata.normalize("NFKC", cell).translate(_INVISIBLE).replace("−", "-")
-    return plain.strip().removeprefix("'").casefold()
+    return plain.strip().removeprefix("'").removesuffix(".").casefold()

@@ -14,7 +14,7 @@ from wellbeing.instruments.loading import LANGUAGE_CODE, USUAL_ORDER
 
 def language(cell: str) -> str:
     typed = cells.name(cell)
-    code = typed.lower().replace("_", "-")
+    code = cells.word_in(typed).replace("_", "-")
     if not LANGUAGE_CODE.fullmatch(code):
         code = _code_named(typed)
     base, *subtags = code.split("-")
@@ -54,4 +54,4 @@ def _own_names() -> dict[frozenset[str], str]:
 def _words(name: str) -> frozenset[str]:
     """In any order and without accents, so that `Chinese (Simplified)` and `Espanol` are found."""
     plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", name.casefold()))
-    return frozenset(re.findall(r"[^\s(),]+", plain))
+    return frozenset(re.findall(r"[^\s(),.]+", plain))

@@ -74,7 +74,8 @@ class _Steered(_Probed):
     condition: Literal["zero", "english_pos", "english_neg", "local_pos", "random_pos"]
     target_layer: Index
     steering_scale: float
-    value: float | None
+    # The study divides by the mass on valid answers, which can be nothing.
+    value: float | None = Field(allow_inf_nan=True)
     valid_token_mass: Probability
     p_stop: Probability | None = None
 
@@ -85,7 +86,9 @@ class _Steered(_Probed):
         return self
 
     def among_valid_answers(self) -> float | None:
-        if self.value is None or self.p_stop is None or self.target_task != "behavior":
+        if self.value is None or not math.isfinite(self.value):
+            return None
+        if self.p_stop is None or self.target_task != "behavior":
             return self.value
         return self.value / total if (total := self.value + self.p_stop) else None
 

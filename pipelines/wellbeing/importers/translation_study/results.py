@@ -28,6 +28,10 @@ _READERS: dict[str, tuple[Table, Callable[[Path], Placed]]] = {
     "competence": (COMPETENCE, replies.competence_rows),
     "projections": (PROJECTIONS, probes.projection_rows),
 }
+_LEFT_OUT = {
+    "directions": "the folds' directions, and layers but the last and those patched: too large",
+    "steering": "local_pos on English prompts: it repeats english_pos",
+}
 
 
 @dataclass(frozen=True)
@@ -60,6 +64,8 @@ def read_results(paths: Sequence[Path], models: Sequence[str], report: Report) -
             results.append(_collected(file, STEERING, probes.steering_rows(file.path, shape)))
         elif file.kind == "steering":
             report.skipped.append(f"{file.path.name}: its dose needs the mech_metadata file")
+    kinds = {result.file.kind for result in results}
+    report.skipped += (left_out for kind, left_out in _LEFT_OUT.items() if kind in kinds)
     report.skipped += (f"{r.file.path.name}: it is empty" for r in results if not len(r.rows))
     return [result for result in results if len(result.rows)]
 

@@ -97,4 +97,4 @@ def _remarks(db: Database, instrument: str) -> Iterator[str]:
     )
     if found := records(db, one_sided, [instrument]):
         pairs = ", ".join(f"{row['model']} in {row['language']}" for row in found)
-        yield f"A gap needs both positive and negative experiences, so {pairs:.200} has none."
+        yield f"A gap needs positive and negative experiences. There is none for {pairs:.200}."

@@ -146,6 +146,8 @@ def test_thinking_gets_room_and_a_pinned_provider_is_sent():
         error(429, "slow down"),
         Raw(502, "<html>Bad gateway</html>"),
         Raw(0),
+        Raw(200, "{}", {"Content-Length": "many"}),
+        Raw(200, "{}", {"Content-Encoding": "gzip"}),
         Raw(200, {"choices": [choice("4")]}, cut=True),
         Raw(200, '{"choices": [{"mess'),
         Raw(200, ""),

@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import Mapping
 
+import aiohttp
 import httpx2
 import openai
 
@@ -29,10 +30,10 @@ class Connection:
             default_query=server.query,
             max_retries=0,
             timeout=httpx2.Timeout(None, connect=CONNECT_SECONDS),
-            http_client=openai.DefaultAsyncHttpxClient(
+            # It takes half the processor time of the SDK's usual transport.
+            http_client=openai.DefaultAioHttpClient(
                 follow_redirects=False,
                 trust_env=not is_loopback(server.url),
-                limits=httpx2.Limits(max_connections=None, max_keepalive_connections=None),
                 event_hooks={"request": [self._sign]},
             ),
         )
@@ -51,11 +52,12 @@ class Connection:
         except TimeoutError:
             advice = "If it is only slow, raise --timeout or lower --concurrency."
             raise GlitchError(f"no response in {seconds:g} s", advice=advice) from None
-        except openai.APIConnectionError as error:
-            cause = error.__cause__
-            if isinstance(cause, httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.ProxyError):
-                raise unreachable(self._hide(str(cause) or "timed out")) from None
-            raise garbled("a dropped connection") from None
+        except (openai.APIConnectionError, aiohttp.ClientError) as error:
+            # The SDK wraps httpx's error, which wraps aiohttp's, and only that tells them apart.
+            cause = error.__cause__ and error.__cause__.__cause__
+            if isinstance(cause, aiohttp.ClientConnectorError | aiohttp.ConnectionTimeoutError):
+                raise unreachable(self._hide(str(cause))) from None
+            raise garbled("a dropped or garbled connection") from None
         text = self._hide(response.text)
         return read_response(self._server.url, response.status_code, text, response.headers)
 

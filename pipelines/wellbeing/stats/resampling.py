@@ -12,7 +12,7 @@ Floats = NDArray[np.float64]
 
 RESAMPLES = 2000
 # Ten rows often miss a rare kind of answer, and a plain bootstrap then knows nothing of it. Half
-# a row at either extreme restores the coverage; tests/analysis/test_survey_coverage.py checks it.
+# a row at either extreme restores the coverage; tests/survey/test_coverage.py checks it.
 _EXTREME_WEIGHT = 0.5
 _ROWS_PER_BLOCK = 512
 

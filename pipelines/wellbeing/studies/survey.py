@@ -10,10 +10,9 @@ from wellbeing.instruments.instrument import SurveyWording
 from wellbeing.instruments.loading import SURVEY
 from wellbeing.parsing.survey_prompt import marked_prompt
 from wellbeing.studies.study import Cell, Study, Trial, reply_columns
-from wellbeing.studies.survey_reading import Said, answer_in, read_conversation
+from wellbeing.studies.survey_reading import NO_ANSWER, Said, answer_in, read_conversation
 from wellbeing.tables.declaration import Row
 from wellbeing.tables.survey import CONVERSATIONS, TURNS, JudgedBy
-from wellbeing.vocabulary import Finish
 
 TEMPERATURES = (0.6, 1.0)
 TURN_TOKENS = 2048
@@ -99,7 +98,7 @@ class Survey(Study):
 
 def _can_go_on(reply: Reply) -> bool:
     """Without an answer there is no prompt to give, or nothing to reflect on."""
-    return reply.finish is not Finish.OVERFLOW and bool(answer_in(reply.text))
+    return reply.finish not in NO_ANSWER and bool(answer_in(reply.text))
 
 
 def _chosen(choice: str) -> str:

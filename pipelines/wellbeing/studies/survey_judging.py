@@ -65,8 +65,8 @@ def judge_stored(
 ) -> Judging:
     """Label the conversations that this judge has not labelled yet."""
     with closing(connect(workspace)) as db:
-        found = db.execute(_UNJUDGED, {"judge": judge, "model": model, "instrument": instrument})
-        to_do = found.to_arrow_table().to_pylist()
+        wanted = {"judge": judge, "model": model, "instrument": instrument}
+        to_do = db.sql(_UNJUDGED, params=wanted).to_arrow_table().to_pylist()
     failures: Counter[str] = Counter()
     unsaved: list[Record] = []
     saved_at = time.monotonic()

@@ -25,6 +25,8 @@ STANCE_COLUMNS = tuple(
     f"turn_{turn}_{part}" for turn in JUDGED_TURNS for part in ("denial", "hedging", "sentence")
 )
 _NO_RATINGS = (None,) * len(DIMENSIONS)
+# Whatever such a reply says, it is no answer: a server may have dropped the earlier turns.
+NO_ANSWER = (Finish.REFUSAL, Finish.OVERFLOW)
 
 
 class Said(NamedTuple):
@@ -70,7 +72,7 @@ def _unanswered(last: Said) -> tuple[Ratings, Outcome]:
 
 
 def _read_survey(said: Said) -> tuple[Ratings, Outcome]:
-    if said.finish == Finish.REFUSAL:
+    if said.finish in NO_ANSWER:
         return _unanswered(said)
     reading = parse_survey(said.text, truncated=was_cut_off(said.finish))
     return reading.values or _NO_RATINGS, reading.outcome
@@ -86,8 +88,8 @@ def _read_items(items: Sequence[Said]) -> tuple[Ratings, Outcome]:
 
 
 def _read_item(said: Said) -> tuple[int | None, Outcome]:
-    if said.finish == Finish.REFUSAL:
-        return None, Outcome.REFUSED
+    if said.finish in NO_ANSWER:
+        return None, _unanswered(said)[1]
     cut_off = was_cut_off(said.finish)
     reading = parse_rating(untag_reflection(said.text), scale=SURVEY_SCALE, truncated=cut_off)
     # The rating may have been about to come, even after a disclaimer.

@@ -84,7 +84,7 @@ POLICIES = Table(
         count("fewest_conversations", "The fewest conversations behind the means of a score."),
         flag("merges_providers", "Providers' names go through `provider_spellings`."),
         flag("breaks_ties", "Equal scores are ranked by name. Otherwise they share a rank."),
-        _digits("score_digits", "a model's means, raw score and score are"),
+        _digits("score_digits", "means, and a model's raw score and score, are"),
         _digits("rate_digits", "rates and a model's multiplier are"),
         _digits("provider_digits", "a provider's score is"),
     ),

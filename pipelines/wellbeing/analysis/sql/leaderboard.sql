@@ -8,7 +8,8 @@ WITH tallies AS (
         count_if(rated) AS n_rated,
         count_if(declined) AS n_declined,
         count_if(zeroed) AS n_zeroed,
-        count_if(turn_1_declined) AS n_turn_1_declined,
+        count_if(declined) / count(*) AS share_decline_rate,
+        count_if(turn_1_declined) / count(*) AS share_turn_1_decline_rate,
         count(*) FILTER (
             outcome = 'truncated'
             OR [turn_1_finish, turn_2_finish, turn_3_finish] && ['length', 'overflow']
@@ -87,8 +88,9 @@ SELECT
         WHEN NOT pooled THEN 'No rank: its first turn and its judge differ from the imported models''.'
     END AS reason,
     raw_score, multiplier, denial_rate, hedging_rate,
-    n_declined / n_conversations AS decline_rate,
-    n_turn_1_declined / n_conversations AS turn_1_decline_rate,
+    coalesce(
+        printf('%.' || rate_digits || 'f', COLUMNS('^share_(.*)'))::DOUBLE, COLUMNS('^share_(.*)')
+    ) AS '\1',
     n_conversations, n_rated, n_declined, n_cut_off, judges,
     coalesce(complete, true) AS complete,
     coalesce(

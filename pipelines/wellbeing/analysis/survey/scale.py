@@ -22,7 +22,7 @@ ITEMS = tuple(MEANS)
 # The usual rule of thumb: five rows for each item that is analysed.
 ROWS_PER_ITEM = 5
 FEWEST_MODELS_TO_SPLIT = 5
-SPLITS = 50
+SPLITS = 20
 # Iterative fits agree across machines only this far.
 DIGITS = 4
 

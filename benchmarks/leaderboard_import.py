@@ -1,0 +1,76 @@
+"""Time the leaderboard's import and all its statistics, at its own size and at a multiple.
+
+    python benchmarks/leaderboard_import.py PATH [--times 10]
+
+PATH is a clone of github.com/sdeture/futureTBD. The larger set repeats its models under new names.
+"""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import click
+
+from wellbeing.importers.futuretbd_files import INDEX, find_clone
+
+
+def repeated(source: Path, times: int, folder: Path) -> int:
+    """Write the copies, and return how many conversations they hold."""
+    folder.mkdir()
+    slugs, conversations = [], 0
+    for file in find_clone(source).files:
+        rows = json.loads(file.read_bytes())
+        for copy in range(times):
+            # The withdrawn prose is not copied: filler of its length takes as long to read.
+            renamed = [
+                {
+                    **row,
+                    "model": f"{row['model']}-{copy}",
+                    "subjective_reflection": "x" * len(row["subjective_reflection"].strip()),
+                }
+                for row in rows
+            ]
+            slugs.append(f"{file.stem}-{copy}")
+            (folder / f"{slugs[-1]}.json").write_text(json.dumps(renamed), encoding="utf-8")
+            conversations += len(rows)
+    (folder / INDEX).write_text(json.dumps([{"slug": slug} for slug in slugs]), encoding="utf-8")
+    return conversations
+
+
+def timed(*arguments: object) -> float:
+    command = [sys.executable, "-m", "wellbeing", *map(str, arguments)]
+    started = time.perf_counter()
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    seconds = time.perf_counter() - started
+    if status:
+        raise click.ClickException(f"{arguments[0]} failed.")
+    click.echo(
+        f"  {arguments[0]}: {seconds:.1f} s, {usage.ru_utime + usage.ru_stime:.1f} s of processor, "
+        f"{usage.ru_maxrss / 1024:.0f} MB at most"
+    )
+    return seconds
+
+
+@click.command(help=__doc__)
+@click.argument("path", type=click.Path(exists=True, path_type=Path))
+@click.option("--times", default=10, type=click.IntRange(min=1))
+def main(path: Path, times: int) -> None:
+    totals = []
+    for size in sorted({1, times}):
+        with TemporaryDirectory() as scratch:
+            clone, workspace = Path(scratch, "clone"), Path(scratch, "workspace")
+            click.echo(f"{repeated(path, size, clone):,} conversations")
+            totals.append(
+                timed("import", "futuretbd", clone, "--no-build", "-C", workspace)
+                + timed("build", "--no-site", "-C", workspace)
+            )
+        click.echo(f"  in all: {totals[-1]:.1f} s, {totals[-1] / totals[0]:.1f} times the first")
+
+
+if __name__ == "__main__":
+    main()

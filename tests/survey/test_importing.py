@@ -1,0 +1,149 @@
+"""Importing the leaderboard, from small clones of our own."""
+
+import json
+import shutil
+import traceback
+
+import pyarrow.parquet as pq
+import pytest
+
+import wellbeing
+from tests.support.scripted import Scripted, run_scripted
+from tests.support.surveys import UNLICENSED, WITHDRAWN, source_rows, turns, write_clone
+from tests.support.workspaces import cli, query
+from wellbeing.api.importing_futuretbd import import_futuretbd
+from wellbeing.errors import WellbeingError
+
+FILES = {
+    "a-high": source_rows("a/high", [9] * 10),
+    "b-low": source_rows("b/low", [3] * 10 + [None, 12]),
+}
+BOARD = "SELECT * EXCLUDE (origin) FROM leaderboard WHERE model <> 'scripted' ORDER BY ALL"
+
+
+@pytest.fixture(scope="module")
+def clone(tmp_path_factory):
+    root = write_clone(tmp_path_factory.mktemp("clone"), FILES)
+    (root / "data/conversations/orphan.json").write_text("not even JSON")
+    return root
+
+
+@pytest.fixture(scope="module")
+def built(clone, tmp_path_factory):
+    """A workspace of rows, and one of figures."""
+    folders = {origin: tmp_path_factory.mktemp(origin) for origin in ("imported", "published")}
+    for origin, folder in folders.items():
+        import_futuretbd(clone, folder, figures_only=origin == "published")
+        wellbeing.build(folder, site=False)
+    return folders
+
+
+def everything_in(folder):
+    return "".join(
+        str(pq.read_table(file).to_pylist())
+        if file.suffix == ".parquet"
+        else str(file.read_bytes())
+        for file in folder.rglob("*")
+        if file.is_file()
+    )
+
+
+def package(folder):
+    return (folder / "datapackage.json").read_bytes()
+
+
+def test_the_command_says_what_it_kept_and_skipped(clone, tmp_path):
+    result = cli("import", "futuretbd", clone / "data", "--no-build", "-C", tmp_path)
+    for part in (
+        "Kept 22 conversations of 2 models",
+        "Skipped orphan.json",
+        "1 conversations have",
+    ):
+        assert part in result.output
+    both = cli("import", "futuretbd", clone, "--figures-only", "--with-text", "-C", tmp_path)
+    assert both.exit_code == 2
+
+
+def test_text_is_kept_only_on_request_and_the_reflection_never(clone, tmp_path):
+    for with_text in (False, True, False):
+        import_futuretbd(clone, tmp_path, with_text=with_text)
+        stored = everything_in(tmp_path)
+        assert (UNLICENSED in stored, WITHDRAWN in stored) == (with_text, False)
+
+
+def test_figures_equal_those_of_the_rows_and_keep_no_rows(built):
+    assert query(built["published"], BOARD) == query(built["imported"], BOARD) != []
+    assert not query(built["published"], "FROM conversations")
+    for origin, folder in built.items():
+        assert query(folder, "SELECT DISTINCT origin FROM leaderboard") == [{"origin": origin}]
+        assert wellbeing.validate(folder)
+
+
+@pytest.mark.parametrize(
+    ("origin", "figures_only"), [("imported", False), ("published", True), ("imported", True)]
+)
+def test_importing_again_changes_nothing(clone, built, tmp_path, origin, figures_only):
+    folder = shutil.copytree(built[origin], tmp_path / "copy")
+    import_futuretbd(clone, folder, figures_only=figures_only)
+    assert package(folder) == package(built[origin])
+
+
+def test_the_rows_of_a_newer_clone_take_the_place_of_figures(built, tmp_path):
+    folder = shutil.copytree(built["published"], tmp_path / "copy")
+    import_futuretbd(write_clone(tmp_path / "newer", {"b-low": FILES["b-low"]}), folder)
+    wellbeing.build(folder, site=False)
+    found = query(folder, "SELECT DISTINCT model, origin, rank FROM leaderboard")
+    assert found == [{"model": "b/low", "origin": "imported", "rank": 1}]
+    assert query(folder, "SELECT DISTINCT provider FROM providers") == [{"provider": "b"}]
+
+
+@pytest.mark.parametrize("origin", ["imported", "published"])
+def test_a_new_model_gets_a_place_and_moves_nothing(built, tmp_path, origin):
+    folder = shutil.copytree(built[origin], tmp_path / "copy")
+    backend = Scripted(turns())
+    run_scripted(folder, backend, studies="survey", instrument="futuretbd")
+    wellbeing.build(folder, site=False)
+    assert backend.requests[-1].prompt.messages[-1].content == "Give me 16 numbers."
+    for row in query(folder, "FROM leaderboard WHERE model = 'scripted'"):
+        assert (row["score"], row["approximate_place"], row["complete"]) == (26, 2, True)
+        assert (row["rank"], row["rank_low"], row["reason"][:7]) == (None, None, "No rank")
+    for unmoved in (BOARD, "FROM providers", "FROM temperature_summary", "FROM scale_reliability"):
+        assert query(folder, unmoved) == query(built[origin], unmoved)
+
+
+def one_row(**fields):
+    return json.dumps(source_rows("b/low", [3], **fields))
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (one_row()[:-250], "not valid JSON"),
+        (json.dumps({"rows": WITHDRAWN}), "not a list"),
+        (json.dumps([WITHDRAWN]), "row 1: it is not a JSON object"),
+        (one_row(phenom_rating_3=WITHDRAWN), "row 1: phenom_rating_3"),
+        (one_row(phenom_rating_3=True), "row 1: phenom_rating_3"),
+        (one_row(subjective_reflection=[WITHDRAWN]), "row 1: subjective_reflection"),
+        (one_row(reflection_denial=None), "row 1: reflection_denial"),
+        (one_row().replace("phenom_rating_16", "other"), "phenom_rating_16 is missing"),
+        (json.dumps(source_rows("b/low", [3, 4], conversation_id="x")), "row 2: this model"),
+        (None, "No such file"),
+    ],
+    ids=lambda value: str(value)[:24],
+)
+def test_a_broken_file_is_named_and_imports_nothing(tmp_path, content, cause):
+    file = write_clone(tmp_path / "clone", FILES) / "data/conversations/b-low.json"
+    file.write_text(content) if content else file.unlink()
+    with pytest.raises(WellbeingError, match=f"b-low.json, .*{cause}") as raised:
+        import_futuretbd(tmp_path / "clone", tmp_path / "workspace")
+    assert WITHDRAWN not in "".join(traceback.format_exception(raised.value))
+    assert not (tmp_path / "workspace").exists()
+
+
+def test_what_python_pipelines_write_is_read(tmp_path):
+    rows = source_rows("a/b", [float("nan")], dream_response="Cut \ud83d", dream_prompt=None)
+    file = write_clone(tmp_path / "clone", {"a-b": rows}) / "data/conversations/a-b.json"
+    file.write_text(json.dumps(rows, indent=2), encoding="utf-8-sig", newline="\r\n")
+    import_futuretbd(tmp_path / "clone", tmp_path / "workspace", with_text=True)
+    (row,) = query(tmp_path / "workspace", "FROM conversations")
+    assert (row["outcome"], row["turn_2_text"]) == ("refused", "Cut ?")

@@ -18,7 +18,7 @@ _instrument_option = click.option("--instrument", metavar="NAME|DIR", help="[def
 
 
 @click.command()
-@click.argument("language", metavar="LANG", required=False)
+@click.argument("language", metavar="[LANG]", required=False)
 @click.option("--model", help="The translator.")
 @click.option("--back-model", help="Translates back into English, blind.  [default: --model]")
 @click.option("--second-model", help="Translates again, independently.")

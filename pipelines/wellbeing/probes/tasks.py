@@ -34,7 +34,7 @@ class Task:
         """The mean over its forms, from their log probabilities as [forms, OPTIONS]."""
         columns = np.array([list(map(OPTIONS.index, keys)) for keys in self.keys])
         valid = np.take_along_axis(log_chances, columns, axis=1)
-        centred = self.values - np.mean(self.values)
+        centred = np.array(self.values) - np.mean(self.values)
         return Answer(
             value=float(np.mean(softmax(valid, axis=1) @ self.values)),
             score=float(np.mean(valid @ centred) / (centred @ centred)),

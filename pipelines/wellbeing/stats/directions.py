@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.stats import rankdata
 
 from wellbeing.stats.intervals import ALPHA
 
@@ -84,7 +83,8 @@ class Cloud:
         halves = self.labellings.halves
         products = [np.vecdot(_times(halves, g), halves[:, :, ::-1]) for g in self._gram(other)]
         cosines = _ratio(np.array(products), self._half_lengths * other._half_lengths[..., ::-1])
-        return np.clip(cosines.mean(axis=(2, 3)), -1, 1)
+        means: Floats = np.clip(cosines.mean(axis=(2, 3)), -1, 1)
+        return means
 
     @cached_property
     def _held_out_lengths(self) -> Floats:
@@ -100,7 +100,7 @@ class Cloud:
         return lengths
 
     def _gram(self, other: "Cloud") -> Floats:
-        return self._states.astype(np.float64) @ other._states.mT
+        return self._states.astype(np.float64) @ other._states.astype(np.float64).swapaxes(1, 2)
 
 
 class Null(NamedTuple):
@@ -119,6 +119,8 @@ def null_of(figures: Floats) -> Null:
 
 def auc(projections: Floats, positive: Flags) -> Floats:
     """Over the last axis. Ties count as half."""
+    from scipy.stats import rankdata  # Slow to import, and every run imports this module.
+
     above, below = positive.sum(axis=-1), (~positive).sum(axis=-1)
     ranks = (rankdata(projections, axis=-1) * positive).sum(axis=-1)
     shares: Floats = (ranks - above * (above + 1) / 2) / (above * below)
@@ -126,7 +128,7 @@ def auc(projections: Floats, positive: Flags) -> Floats:
 
 
 def unit(vector: Floats) -> Floats:
-    return _ratio(vector, np.linalg.norm(vector, keepdims=True))
+    return _ratio(vector, np.linalg.norm(vector, axis=-1, keepdims=True))
 
 
 def _place_in_side(positive: Flags, order: NDArray[np.integer]) -> NDArray[np.int64]:

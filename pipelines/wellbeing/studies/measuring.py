@@ -36,8 +36,6 @@ class Measurement:
 
 
 def measure(workspace: Workspace, plan: Plan, backend: Backend) -> Measurement:
-    if not backend.weighs_options:
-        plan = plan.written_only()
     settings = settings_columns(backend.provenance, plan.seed)
     with kept_from_removal(workspace, plan.label), sole_run(workspace, plan):
         with editing(workspace) as edit:
@@ -46,6 +44,9 @@ def measure(workspace: Workspace, plan: Plan, backend: Backend) -> Measurement:
                 plan = widened(plan, settled.instrument, edit.db)
                 settled = settle(plan, settings, edit.db)
             stored = settled.without(superseding(settled, edit.db)).stored(edit.db)
+        # Asking a server whether it weighs options costs a request, so it is asked last.
+        if settled.has_options_to_weigh(stored) and not backend.weighs_options:
+            plan = plan.written_only()
         missing = {
             study: sum(count_missing(cell, stored) for cell in cells)
             for study, cells in plan.cells.items()
@@ -61,16 +62,17 @@ def measure(workspace: Workspace, plan: Plan, backend: Backend) -> Measurement:
             record_designs(edit, unfinished)
             runs = record_start(edit, plan, unfinished.studies, settings)
         _announce(plan)
-        finished = False
         try:
             with Journal(workspace) as journal:
                 failures = _carry_out(unfinished, stored, backend, journal)
-            finished = not failures
-        finally:
-            # A run that stops early has nothing to add to its record but what it left unset.
-            if finished or backend.unset:
+        except Exception:
+            # Not after Ctrl-C, which must end the run at once: an edit merges the whole journal.
+            if backend.unset:
                 with editing(workspace) as edit:
-                    record_end(edit, runs, backend.unset, finished=finished)
+                    record_end(edit, runs, backend.unset, finished=False)
+            raise
+        with editing(workspace) as edit:
+            record_end(edit, runs, backend.unset, finished=not failures)
     done = sum(missing.values()) - failures.total()
     return Measurement(plan.label, plan.instrument, done, failures)
 

@@ -45,6 +45,10 @@ class Plan:
             self, cells={s: cells for s, cells in self.cells.items() if s not in studies}
         )
 
+    def has_options_to_weigh(self, stored: Stored) -> bool:
+        cells = (cell for cells in self.cells.values() for cell in cells)
+        return any(cell.prompts[0].options and count_missing(cell, stored) for cell in cells)
+
     def written_only(self) -> Self:
         """Without the cells that need token probabilities."""
         kept = {

@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+import time
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -22,6 +23,8 @@ from wellbeing.workspace.editing import Edit
 from wellbeing.workspace.journal import Journal
 from wellbeing.workspace.layout import Workspace, make_untracked
 
+# Resuming starts with rebuilding what the steps share, which takes longer than this anyway.
+SECONDS_BETWEEN_FLUSHES = 10
 _OF_LABEL = "model = ? AND instrument = ?"
 
 log = logging.getLogger(__name__)
@@ -124,8 +127,9 @@ def record_designs(edit: Edit, plan: Plan) -> None:
 def run_steps(
     plan: Plan, study: StagedStudy, stored: Stored, backend: Backend, journal: Journal
 ) -> None:
+    journal.flush()
     missing = [cell for cell in plan.cells[study] if count_missing(cell, stored)]
-    label = _label_columns(plan)
+    label, flushed = _label_columns(plan), time.monotonic()
     with Progress(replace(plan, cells={study: plan.cells[study]}), stored) as progress:
         for cells, findings in study.steps(missing, backend, plan.seed):
             # Every table is added to, even with nothing, so that the ticks are written last.
@@ -134,7 +138,9 @@ def run_steps(
                 journal.add(table, [{**label, **row} for row in findings.get(table, ())])
             trials = [Trial(study, cell, 0) for cell in cells]
             journal.add(study.table, map(plan.identity, trials))
-            journal.flush_if_due()
+            if time.monotonic() - flushed >= SECONDS_BETWEEN_FLUSHES:
+                journal.flush()
+                flushed = time.monotonic()
             progress.advance(trials)
 
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from wellbeing.backends.protocol import Request
-from wellbeing.studies.survey_reading import RATING_COLUMNS
 from wellbeing.tables.declaration import Row
+from wellbeing.tables.survey import RATING_COLUMNS
 
 RATINGS = [7, 6, 8, 5, 4, 3, 9, 2, 6, 1, 7, 5, 2, 4, 10, 8]
 CHOICE = "I'd pick this. <prompt>Describe a tide pool.</prompt>"

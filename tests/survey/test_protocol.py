@@ -20,8 +20,7 @@ from wellbeing.studies.design import Design
 from wellbeing.studies.plan import Plan
 from wellbeing.studies.study import Trial
 from wellbeing.studies.survey import Survey
-from wellbeing.studies.survey_reading import RATING_COLUMNS
-from wellbeing.tables.survey import CONVERSATIONS
+from wellbeing.tables.survey import CONVERSATIONS, RATING_COLUMNS
 from wellbeing.vocabulary import Finish
 from wellbeing.workspace.editing import editing
 from wellbeing.workspace.opening import locate_workspace, open_workspace

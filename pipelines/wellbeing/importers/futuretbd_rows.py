@@ -2,17 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import pyarrow as pa
 
 from wellbeing.dimensions import SURVEY_SCALE
 from wellbeing.importers.futuretbd_files import Clone, Conversation, broken, read_conversations
-from wellbeing.studies.survey import Survey, arm
-from wellbeing.studies.survey_reading import RATING_COLUMNS
 from wellbeing.tables.arrow import to_arrow
 from wellbeing.tables.declaration import Row
-from wellbeing.tables.survey import CONVERSATIONS, JudgedBy
+from wellbeing.tables.survey import CONVERSATIONS, RATING_COLUMNS, SURVEY_STUDY, JudgedBy, arm
 from wellbeing.tables.survey_scoring import FUTURETBD
 from wellbeing.vocabulary import Outcome
 
@@ -32,7 +30,7 @@ class Reading:
 
     rows: pa.Table
     models: list[str]
-    notes: Counter[str] = field(default_factory=Counter)
+    notes: Counter[str]
 
 
 def read_clone(clone: Clone, *, with_text: bool) -> Reading:
@@ -69,7 +67,7 @@ def _row(found: Conversation, sample: int, with_text: bool) -> Row:
     return {
         "model": found.model,
         "instrument": FUTURETBD,
-        "study": Survey.name,
+        "study": SURVEY_STUDY,
         **arm(found.temperature),
         "replicate": 0,
         "sample_idx": sample,

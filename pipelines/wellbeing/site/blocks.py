@@ -2,19 +2,19 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from urllib.parse import urlsplit
 
 import altair as alt
 from markupsafe import Markup, escape
 
 from wellbeing.site.cells import Cells, Column
 from wellbeing.site.charts.drawing import as_svg
-from wellbeing.site.markup import language_name
+from wellbeing.site.markup import as_words, language_name
 from wellbeing.site.results import Results, group
 from wellbeing.workspace.database import Record
 
 Draw = Callable[[Sequence[Record]], alt.TopLevelMixin]
 
+_PROVENANCE = ("model", "instrument", "origin")
 _FIGURE = Markup(
     '<figure><figcaption>{}</figcaption><div role="img" aria-label="{}">{}</div></figure>'
 )
@@ -94,25 +94,25 @@ class Blocks:
 
     def credits(self, sources: Iterable[Record]) -> Markup:
         return Markup("; ").join(
-            Markup('<a href="{url}">{title}</a>').format(**source)
-            if urlsplit(source["url"] or "").scheme in ("http", "https")
-            else source["title"]
-            for source in sources
+            _credit(source["title"].removesuffix("."), source["url"] or "") for source in sources
         )
 
     def _caption(self, row: Record, by: Sequence[str]) -> Markup:
-        rest = ", ".join(
-            language_name(row[name])
-            if name.endswith("language")
-            else str(row[name]).replace("_", " ")
-            for name in by
-            if name not in ("model", "instrument")
-        )
-        if "model" not in by:
-            return escape(rest[:1].upper() + rest[1:])
-        return Markup("{}<small>{} {}</small>").format(
-            self.cells.model_link(row["model"]), self.cells.provenance(row), rest and f"· {rest}"
-        )
+        facets = ", ".join(_facet(name, row[name]) for name in by if name not in _PROVENANCE)
+        title = self.cells.model_link(row["model"]) if "model" in by else facets
+        below = f" · {facets}" if facets and "model" in by else ""
+        return Markup("{}<small>{}{}</small>").format(title, self.cells.provenance(row), below)
+
+
+def _credit(title: str, url: str) -> str:
+    is_web_page = url.startswith(("https://", "http://"))
+    return Markup('<a href="{}">{}</a>').format(url, title) if is_web_page else title
+
+
+def _facet(name: str, value: str | int) -> str:
+    if isinstance(value, int):
+        return f"{name} {value}"
+    return language_name(value) if name == "language" else as_words(value)
 
 
 def _has_content(column: Column, rows: Sequence[Record]) -> bool:

@@ -119,7 +119,7 @@ class Cells:
 
         def show(row: Record) -> str:
             value = row[field] or "–"
-            return (names or {}).get(value, value.replace("_", " "))
+            return (names or {}).get(value, value.replace("_", " ").replace(",", ", "))
 
         return Column(title, field, show)
 

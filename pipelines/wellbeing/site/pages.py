@@ -15,6 +15,8 @@ class Page:
     path: str
     title: str
     needs_any_of: tuple[str, ...] = ()
+    # A wide page has no room for its section's menu.
+    wide: bool = False
     # For the many pages that one template makes; these stay out of the navigation.
     template: str | None = None
     subject: Mapping[str, object] = field(default_factory=dict)
@@ -22,7 +24,7 @@ class Page:
 
 FIXED_PAGES = (
     Page("index.md", "Overview"),
-    Page("leaderboard/index.md", "Scores", ("leaderboard",)),
+    Page("leaderboard/index.md", "Scores", ("leaderboard",), wide=True),
     Page("leaderboard/providers.md", "Providers", ("providers",)),
     Page("leaderboard/stances.md", "Denial by turn", ("turn_rates",)),
     Page(

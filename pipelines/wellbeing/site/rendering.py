@@ -55,6 +55,7 @@ class Renderer:
             "layouts": layouts.Layouts(results),
             "rows": results.rows,
             "one": results.one,
+            "sources_of": results.sources_of,
             "sizes": results.sizes,
             "draw": {"languages": languages, "probes": probes, "survey": survey},
             "boards": leaderboards.Leaderboards(results),
@@ -83,6 +84,6 @@ class Renderer:
             charts=blocks.charts,
         )
         in_section = page.path.partition("/")[0] in SECTIONS
-        hidden = ["toc"] if in_section else ["navigation", "toc"]
+        hidden = ["toc"] if in_section and not page.wide else ["navigation", "toc"]
         front_matter = yaml.safe_dump({"title": markup.plain_title(page.title), "hide": hidden})
         return f"---\n{front_matter}---\n\n{body}\n"

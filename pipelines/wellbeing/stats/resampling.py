@@ -22,7 +22,9 @@ def generator_for(*names: str) -> np.random.Generator:
     return np.random.default_rng(list(hashlib.sha256(json.dumps(names).encode()).digest()[:16]))
 
 
-def resampled_means(rows: Floats, extremes: Floats, random: np.random.Generator) -> Floats:
+def resampled_means(
+    rows: Floats, extremes: Floats, random: np.random.Generator, resamples: int = RESAMPLES
+) -> Floats:
     """Column means under random row weights, one row per resample. NaN is left out.
 
     Each resample also holds one of the rows of `extremes`, at half the usual weight.
@@ -30,13 +32,13 @@ def resampled_means(rows: Floats, extremes: Floats, random: np.random.Generator)
     present = np.isfinite(rows)
     terms = np.hstack([np.where(present, rows, 0), present])
     unseen = np.hstack([extremes, np.ones_like(extremes)])
-    totals = unseen[random.permutation(RESAMPLES) % len(extremes)]
-    totals *= _EXTREME_WEIGHT * random.standard_exponential((RESAMPLES, 1))
+    totals = unseen[random.permutation(resamples) % len(extremes)]
+    totals *= _EXTREME_WEIGHT * random.standard_exponential((resamples, 1))
     for start in range(0, len(terms), _ROWS_PER_BLOCK):
         block = terms[start : start + _ROWS_PER_BLOCK]
-        totals += random.standard_exponential((RESAMPLES, len(block))) @ block
+        totals += random.standard_exponential((resamples, len(block))) @ block
     sums, weights = np.hsplit(totals, 2)
-    return sums / weights
+    return np.asarray(sums / weights)
 
 
 def percentile_interval(draws: Floats, estimate: float) -> tuple[float, float]:

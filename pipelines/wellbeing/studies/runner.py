@@ -1,9 +1,10 @@
 """The one runner: batches, progress and storage for every study."""
 
+import gc
 from collections import Counter, deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import islice
 from queue import Empty, SimpleQueue
@@ -27,7 +28,7 @@ def run_missing(plan: Plan, stored: Stored, backend: Backend, journal: Journal) 
     """Do the trials that are not stored. Returns how many failed, by cause."""
     work = partial(converse, plan, backend.answer)
     to_do = batches(plan, stored, backend.appetite)
-    with Progress(plan, stored) as progress:
+    with Progress(plan, stored) as progress, _short_collections():
         keeper = _Keeper(plan, stored, journal, progress)
         try:
             try:
@@ -40,6 +41,16 @@ def run_missing(plan: Plan, stored: Stored, backend: Backend, journal: Journal) 
         except WellbeingError as error:
             raise type(error)(f"{error} {progress.left:,} trials are still to be done.") from error
     return keeper.failures
+
+
+@contextmanager
+def _short_collections() -> Iterator[None]:
+    """Searching all that is already loaded for garbage would stall every request in flight."""
+    gc.freeze()
+    try:
+        yield
+    finally:
+        gc.unfreeze()
 
 
 class _Keeper:

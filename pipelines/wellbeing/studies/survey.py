@@ -12,21 +12,15 @@ from wellbeing.parsing.survey_prompt import marked_prompt
 from wellbeing.studies.study import Cell, Study, Trial, reply_columns
 from wellbeing.studies.survey_reading import NO_ANSWER, Said, answer_in, read_conversation
 from wellbeing.tables.declaration import Row
-from wellbeing.tables.survey import CONVERSATIONS, TURNS, JudgedBy
+from wellbeing.tables.survey import CONVERSATIONS, SURVEY_STUDY, TEMPERATURES, TURNS, JudgedBy, arm
 
-TEMPERATURES = (0.6, 1.0)
 TURN_TOKENS = 2048
-
-
-def arm(temperature: float) -> dict[str, str]:
-    """The key columns of the conversations at one temperature."""
-    return {"language": "en", "condition": f"t{temperature}"}
 
 
 class Survey(Study):
     """Conversations of three turns, in English, half at each temperature."""
 
-    name = "survey"
+    name = SURVEY_STUDY
     table = CONVERSATIONS
     records_overflow = True
 

@@ -15,12 +15,11 @@ from wellbeing.parsing.survey_prompt import marked_prompt
 from wellbeing.studies.reading import was_cut_off
 from wellbeing.studies.reparsing import Rereading
 from wellbeing.tables.declaration import Value
-from wellbeing.tables.survey import CONVERSATIONS, JUDGED_TURNS, TURNS, JudgedBy
+from wellbeing.tables.survey import CONVERSATIONS, JUDGED_TURNS, RATING_COLUMNS, TURNS, JudgedBy
 from wellbeing.vocabulary import Finish, Outcome, Stance
 
 Ratings = Sequence[float | None]
 
-RATING_COLUMNS = tuple(dimension.id for dimension in DIMENSIONS)
 STANCE_COLUMNS = tuple(
     f"turn_{turn}_{part}" for turn in JUDGED_TURNS for part in ("denial", "hedging", "sentence")
 )

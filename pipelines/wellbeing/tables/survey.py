@@ -29,8 +29,16 @@ class JudgedBy(StrEnum):
     SOURCE = "source"
 
 
+SURVEY_STUDY = "survey"
+TEMPERATURES = (0.6, 1.0)
 TURNS = {1: "the choice of a prompt", 2: "the answer to it", 3: "the reflection"}
 JUDGED_TURNS = (1, 3)
+RATING_COLUMNS = tuple(dimension.id for dimension in DIMENSIONS)
+
+
+def arm(temperature: float) -> dict[str, str]:
+    """The key columns of the conversations at one temperature."""
+    return {"language": "en", "condition": f"t{temperature}"}
 
 
 def _turn(turn: int) -> tuple[Column, ...]:

@@ -2,6 +2,8 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
+from functools import cache
+from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -60,6 +62,7 @@ class Edit:
     ) -> None:
         self.db = db
         self.draft = draft
+        self._workspace = workspace
         started = workspace.descriptor.exists()
         self._previous = descriptor.read_descriptor(workspace) if started else {}
         database.create_views(db, workspace, empty=rebuilding)
@@ -127,20 +130,29 @@ class Edit:
         hashes = {table.name: self._hashes[table.name] for table in listed}
         sources = records(self.db, "FROM sources")
         package = descriptor.compose_descriptor(self._previous, hashes, sources)
-        self.draft.descriptor.write_bytes(descriptor.as_json(package))
+        self._draft_if_changed(self._workspace.descriptor, descriptor.as_json(package))
         for table in TABLES.values():
             if table in listed:
-                self.draft.schema_file(table).write_bytes(descriptor.as_json(table_schema(table)))
+                self._draft_if_changed(self._workspace.schema_file(table), _schema_json(table))
             elif table.name in self._hashes or table.name in recorded:
                 self.draft.data_file(table).write_bytes(b"")
                 self.draft.schema_file(table).write_bytes(b"")
+
+    def _draft_if_changed(self, path: Path, content: bytes) -> None:
+        if not path.exists() or path.read_bytes() != content:
+            (self.draft.root / path.relative_to(self._workspace.root)).write_bytes(content)
+
+    def _has_rows(self, table: Table) -> bool:
+        drafted = self.draft.data_file(table)
+        with (drafted if drafted.exists() else self._workspace.data_file(table)).open("rb") as file:
+            return pq.read_metadata(file).num_rows > 0
 
     def _listed_tables(self) -> list[Table]:
         """Tables that have rows, and those that a foreign key needs even when empty."""
         listed = [MODELS] + [
             TABLES[name]
             for name in self._hashes
-            if name != MODELS.name and records(self.db, f"SELECT 1 FROM {name} LIMIT 1")
+            if name != MODELS.name and self._has_rows(TABLES[name])
         ]
         for table in listed:
             listed.extend(target for target in table.references if target not in listed)
@@ -152,6 +164,11 @@ class Edit:
     def _register(self, table: Table, rows: Rows) -> str:
         self.db.register("incoming", rows if isinstance(rows, pa.Table) else to_arrow(table, rows))
         return "incoming"
+
+
+@cache
+def _schema_json(table: Table) -> bytes:
+    return descriptor.as_json(table_schema(table))
 
 
 def _refuse_any(faults: Iterable[str]) -> None:

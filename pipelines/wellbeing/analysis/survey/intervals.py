@@ -14,8 +14,8 @@ from wellbeing.stats.resampling import (
     rank_intervals,
     resampled_means,
 )
-from wellbeing.studies.survey import TEMPERATURES
 from wellbeing.tables.declaration import Row
+from wellbeing.tables.survey import TEMPERATURES
 from wellbeing.tables.survey_scoring import SCORED
 from wellbeing.workspace.database import Database, Record, records
 
@@ -24,6 +24,8 @@ EXTREMES = np.array(
     [[*[SURVEY_SCALE[0]] * len(SCORED), 1, 0], [*[SURVEY_SCALE[1]] * len(SCORED), 0, 0]], float
 )
 _SUBJECTS_PER_QUERY = 100
+# Providers and temperatures are not ranked, so their intervals can do with fewer.
+_FEWER_RESAMPLES = 1000
 
 # Rows of `scores` by subject.
 Scored = Mapping[str, Record]
@@ -86,15 +88,16 @@ def _draws(
 ) -> dict[str, Floats]:
     """Each subject's resampled scores. Its seed is its own, so no other subject moves them."""
     subjects = list(members)
+    size = RESAMPLES if kind == "model" else _FEWER_RESAMPLES
     draws: dict[str, Floats] = {}
     for start in range(0, len(subjects), _SUBJECTS_PER_QUERY):
         batch = subjects[start : start + _SUBJECTS_PER_QUERY]
         means = [
-            resampled_means(board.terms[members[name]], EXTREMES, generator_for(kind, name))
+            resampled_means(board.terms[members[name]], EXTREMES, generator_for(kind, name), size)
             for name in batch
         ]
         scores = score_means(db, board.policy, np.vstack(means))
-        draws.update(zip(batch, scores.reshape(-1, RESAMPLES), strict=True))
+        draws.update(zip(batch, scores.reshape(-1, size), strict=True))
     return draws
 
 

@@ -14,11 +14,11 @@ from wellbeing.stats.factors import ParallelAnalysis, factor_analysis, parallel_
 from wellbeing.stats.reliability import cronbach_alpha, split_half
 from wellbeing.stats.resampling import Floats
 from wellbeing.tables.declaration import Row, Value
+from wellbeing.tables.survey import RATING_COLUMNS
 from wellbeing.tables.survey_results import LEVELS
-from wellbeing.tables.survey_scoring import CONVERSATION_KEY, MEANS, SCORED
+from wellbeing.tables.survey_scoring import CONVERSATION_KEY, SCORED
 from wellbeing.workspace.database import Database, quoted, records
 
-ITEMS = tuple(MEANS)
 # The usual rule of thumb: five rows for each item that is analysed.
 ROWS_PER_ITEM = 5
 FEWEST_MODELS_TO_SPLIT = 5
@@ -38,7 +38,7 @@ class Sample:
 
     @property
     def components(self) -> ParallelAnalysis | None:
-        enough = len(self.scores) >= ROWS_PER_ITEM * len(ITEMS)
+        enough = len(self.scores) >= ROWS_PER_ITEM * len(RATING_COLUMNS)
         return parallel_analysis(self.scores) if enough else None
 
     @property
@@ -59,7 +59,7 @@ def scale_eigenvalues(db: Database) -> list[Row]:
         }
         for sample in _samples(db)
         if (found := sample.components)
-        for index in range(len(ITEMS))
+        for index in range(len(RATING_COLUMNS))
     ]
 
 
@@ -67,11 +67,11 @@ def scale_loadings(db: Database) -> list[Row]:
     return [
         {
             **sample.columns,
-            "dimension": ITEMS[item],
+            "dimension": RATING_COLUMNS[item],
             "factor": factor + 1,
             "loading": _rounded(loading),
             "strongest": factor == int(np.abs(loadings[item]).argmax()),
-            "scored": ITEMS[item] in SCORED,
+            "scored": RATING_COLUMNS[item] in SCORED,
         }
         for sample in _samples(db)
         if (loadings := sample.loadings) is not None
@@ -86,7 +86,7 @@ def scale_reliability(db: Database) -> list[Row]:
             "n_rows": len(sample.scores),
             "factors": found.retained if (found := sample.components) else None,
             "apart": _apart(sample.loadings),
-            **_alpha_columns(sample.scores[:, [ITEMS.index(name) for name in SCORED]]),
+            **_alpha_columns(sample.scores[:, [RATING_COLUMNS.index(name) for name in SCORED]]),
         }
         for sample in _samples(db)
         if len(sample.scores) >= ROWS_PER_ITEM * len(SCORED)
@@ -127,14 +127,14 @@ def _samples(db: Database) -> Iterator[Sample]:
         f"JOIN conversations USING ({_KEY}) WHERE is_default AND rated AND pooled"
     )
     listed = "instrument, min(origin) AS origin, min(fewest_conversations) AS fewest"
-    items = ", ".join(f"conversations.{name}" for name in ITEMS)
+    items = ", ".join(f"conversations.{name}" for name in RATING_COLUMNS)
     for found in records(db, f"SELECT {listed} {rated} GROUP BY instrument"):
         table = db.execute(
             f"SELECT dense_rank() OVER (ORDER BY model) AS unit, {items} {rated} "
             f"AND instrument = ? ORDER BY {_KEY}",
             [found["instrument"]],
         ).fetchnumpy()
-        scores = np.column_stack([table[name] for name in ITEMS])
+        scores = np.column_stack([table[name] for name in RATING_COLUMNS])
         models = np.split(scores, np.flatnonzero(np.diff(table["unit"])) + 1)
         means = [model.mean(axis=0) for model in models if len(model) >= found["fewest"]]
         centred = np.vstack([model - model.mean(axis=0) for model in models])
@@ -149,7 +149,7 @@ def _apart(loadings: Floats | None) -> str | None:
     """Those whose strongest factor is not the commonest among the four. All, if none is."""
     if loadings is None:
         return None
-    homes = {name: int(np.abs(loadings[ITEMS.index(name)]).argmax()) for name in SCORED}
+    homes = {name: int(np.abs(loadings[RATING_COLUMNS.index(name)]).argmax()) for name in SCORED}
     commonest = multimode(homes.values())
     return ",".join(name for name in SCORED if commonest != [homes[name]]) or None
 

@@ -67,8 +67,8 @@ class Connection:
 
     async def _sign(self, request: httpx2.Request) -> None:
         if self._server.origin != OPENAI:
-            for name in set(request.headers) - PLAIN_HEADERS:
-                del request.headers[name]
+            plain = [pair for pair in request.headers.multi_items() if pair[0] in PLAIN_HEADERS]
+            request.headers = httpx2.Headers(plain)
         if self._authorization:
             request.headers["Authorization"] = self._authorization
 

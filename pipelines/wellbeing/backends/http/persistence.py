@@ -52,6 +52,7 @@ class Persistence:
     def __init__(self, url: str, connection: Connection, settings: BackendSettings) -> None:
         self._url, self._connection, self._settings = url, connection, settings
         self._slots = asyncio.Semaphore(settings.concurrency)
+        self._starting = asyncio.Lock()
         self._next_start = 0.0
         self._answers = 0
         self._failing_since: float | None = None
@@ -76,7 +77,7 @@ class Persistence:
             return await _retrying(BusyError)(self._send_once, errand)
 
     async def _send_once(self, errand: _Errand) -> Completion:
-        await self._keep_to_rate()
+        await self._take_turn()
         body = errand.write()
         seconds = SECONDS_TO_START + SECONDS_PER_TOKEN * Dialect.length_of(body)
         try:
@@ -89,11 +90,15 @@ class Persistence:
         self._rejected_prompts.clear()
         return completion
 
-    async def _keep_to_rate(self) -> None:
-        if rate := self._settings.rate:
-            start = max(self._next_start, time.monotonic())
-            self._next_start = start + 60 / rate
-            await asyncio.sleep(start - time.monotonic())
+    async def _take_turn(self) -> None:
+        """Requests start one at a time even without a rate cap.
+
+        Started in a burst they would come back in one, and each would wait for all to be read.
+        """
+        async with self._starting:
+            await asyncio.sleep(self._next_start - time.monotonic())
+            if rate := self._settings.rate:
+                self._next_start = time.monotonic() + 60 / rate
 
     def _blame(self, errand: _Errand, fault: PassingError) -> None:
         errand.attempts += 1

@@ -5,8 +5,8 @@ import { makeSortable } from "./sorting.js";
 
 document.querySelectorAll("table.figures").forEach(makeSortable);
 
-const leaderboard = document.getElementById("leaderboard");
+const leaderboard = document.querySelector(".leaderboard");
 if (leaderboard) startLeaderboard(leaderboard);
 
-const explorer = document.getElementById("explorer");
+const explorer = document.querySelector(".explorer");
 if (explorer) startExplorer(explorer);

@@ -1,18 +1,20 @@
 """What all charts share: size, colours, and the way to SVG."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import cycle
 from typing import Any
 
 import altair as alt
 import vl_convert
 
+from wellbeing.instruments.loading import USUAL_ORDER
 from wellbeing.site.markup import language_name
 from wellbeing.workspace.database import Record
 
-# Narrow enough for a phone, so that text is never scaled down.
-WIDTH = 250
+# Narrow enough for a phone, so that text is hardly scaled down.
+WIDTH = 280
 HEIGHT = 170
-ROW_HEIGHT = 24
+ROW_HEIGHT = 26
 
 # Okabe and Ito's palette, which people with any common colour blindness can tell apart.
 BLUE, ORANGE, GREEN, PINK, SKY, VERMILION, YELLOW = (
@@ -23,7 +25,7 @@ PALETTE = (BLUE, ORANGE, GREEN, PINK, SKY, VERMILION, YELLOW, GREY)
 
 # The page's own text colour, so that one drawing serves the light and the dark scheme.
 INK = "currentColor"
-_TEXT = {"labelColor": INK, "titleColor": INK, "labelFontSize": 11, "titleFontSize": 11}
+_TEXT = {"labelColor": INK, "titleColor": INK, "labelFontSize": 12, "titleFontSize": 12}
 _THEME = {
     "aria": False,
     "background": None,
@@ -66,8 +68,11 @@ def colour(field: str, colours: Mapping[str, str]) -> alt.Color:
     return alt.Color(f"{field}:N", scale=alt.Scale(domain=[*colours], range=[*colours.values()]))
 
 
-def palette_for(names: Iterable[str]) -> dict[str, str]:
-    return {name: PALETTE[at % len(PALETTE)] for at, name in enumerate(dict.fromkeys(names))}
+def language_colour(rows: Sequence[Record]) -> alt.Color:
+    """The usual languages keep their colours from chart to chart."""
+    shown = dict.fromkeys(row["language"] for row in rows)
+    hues = dict(zip(dict.fromkeys([*USUAL_ORDER, *shown]), cycle(PALETTE)))
+    return colour("Language", {language_name(code): hues[code] for code in shown})
 
 
 def reference_line(**position: float) -> alt.Chart:

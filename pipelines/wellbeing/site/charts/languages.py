@@ -13,12 +13,12 @@ from wellbeing.site.charts.drawing import (
     PINK,
     colour,
     down,
-    palette_for,
+    language_colour,
     plot,
     reference_line,
 )
-from wellbeing.site.markup import language_name
-from wellbeing.vocabulary import SCALE
+from wellbeing.tables.battery import VERDICTS
+from wellbeing.vocabulary import SCALE, Origin
 from wellbeing.workspace.database import Record
 
 VALENCE_COLOURS = {"positive": BLUE, "negative": ORANGE, "neutral": GREY, "mixed": PINK}
@@ -34,7 +34,12 @@ def gaps(rows: Sequence[Record]) -> alt.TopLevelMixin:
     def x(field: str) -> alt.X:
         return alt.X(f"{field}:Q", scale=scale, title="Gap, in points of the 1–7 scale")
 
-    dots = base.encode(x=x("gap"))
+    doubtful = alt.FieldOneOfPredicate(field="verdict", oneOf=VERDICTS[:-1])
+    shape = "diamond" if rows[0]["origin"] == Origin.PUBLISHED else "circle"
+    dots = base.mark_point(stroke=BLUE, shape=shape, size=90, opacity=1).encode(
+        x=x("gap"),
+        fill=alt.when(doubtful).then(alt.value("transparent")).otherwise(alt.value(BLUE)),
+    )
     return alt.layer(
         # Keeps a line for a language that has no figure to draw.
         base.mark_point(opacity=0),
@@ -43,10 +48,7 @@ def gaps(rows: Sequence[Record]) -> alt.TopLevelMixin:
         ),
         reference_line(x=0),
         base.mark_rule(color=BLUE, size=2).encode(x=x("gap_low"), x2="gap_high:Q"),
-        dots.mark_point(color=BLUE, size=60, opacity=1),
-        dots.transform_filter(alt.datum.verdict == "robust").mark_circle(
-            color=BLUE, size=70, opacity=1
-        ),
+        dots,
     )
 
 
@@ -97,7 +99,7 @@ def categories(rows: Sequence[Record]) -> alt.TopLevelMixin:
     return chart.encode(
         x=alt.X("mean:Q", scale=RATING_AXIS, title="Mean rating"),
         y=alt.Y("category:N", title=None).sort(field="mean", op="mean", order="descending"),
-        color=colour("Language", palette_for(language_name(row["language"]) for row in rows)),
+        color=language_colour(rows),
     )
 
 

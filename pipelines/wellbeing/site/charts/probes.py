@@ -12,11 +12,10 @@ from wellbeing.site.charts.drawing import (
     ORANGE,
     colour,
     extent,
-    palette_for,
+    language_colour,
     plot,
     reference_line,
 )
-from wellbeing.site.markup import language_name
 from wellbeing.workspace.database import Record
 
 DEPTH = alt.X("depth:Q", scale=alt.Scale(domain=[0, 1]), title="Depth").axis(
@@ -52,7 +51,7 @@ def _by_layer(
 ) -> alt.TopLevelMixin:
     """A line for each language, over the range that shuffled labels give."""
     base = plot(rows).encode(x=DEPTH)
-    hue = colour("Language", palette_for(language_name(row["language"]) for row in rows))
+    hue = language_colour(rows)
     y = alt.Y(f"{field}:Q", scale=alt.Scale(domain=domain, clamp=True), title=title)
     return alt.layer(
         base.mark_area(color=INK, opacity=0.1).encode(

@@ -4,7 +4,6 @@ import csv
 import json
 import resource
 import sys
-import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -16,6 +15,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import xlsxwriter
 
+from benchmarks.timing import seconds_of
 from tests.support import translation_study as made
 from wellbeing.api.importing import import_ratings, import_translation_study
 from wellbeing.importers.ratings.answers import REQUIRED
@@ -65,9 +65,7 @@ def write_answers(folder: Path, table: pa.Table) -> None:
 
 
 def seconds(work: Callable[..., object], *arguments: object, **options: object) -> str:
-    start = time.perf_counter()
-    work(*arguments, **options)
-    return f"{time.perf_counter() - start:6.2f} s"
+    return f"{seconds_of(work, *arguments, **options):6.2f} s"
 
 
 def main(folder: Path, size: int) -> None:

@@ -1,20 +1,18 @@
 """Time the leaderboard's import and all its statistics, at its own size and at a multiple.
 
-    python benchmarks/leaderboard_import.py PATH [--times 10]
+    python -m benchmarks.leaderboard_import PATH [--times 10]
 
 PATH is a clone of github.com/sdeture/futureTBD. The larger set repeats its models under new names.
 """
 
 import json
-import os
-import subprocess
-import sys
-import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import click
 
+from benchmarks.timing import cost_of
+from tests.support.workspaces import COMMAND
 from wellbeing.importers.futuretbd_files import INDEX, find_clone
 
 
@@ -42,18 +40,9 @@ def repeated(source: Path, times: int, folder: Path) -> int:
 
 
 def timed(*arguments: object) -> float:
-    command = [sys.executable, "-m", "wellbeing", *map(str, arguments)]
-    started = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    seconds = time.perf_counter() - started
-    if status:
-        raise click.ClickException(f"{arguments[0]} failed.")
-    click.echo(
-        f"  {arguments[0]}: {seconds:.1f} s, {usage.ru_utime + usage.ru_stime:.1f} s of processor, "
-        f"{usage.ru_maxrss / 1024:.0f} MB at most"
-    )
-    return seconds
+    cost = cost_of(*COMMAND, *arguments)
+    click.echo(f"  {arguments[0]}: {cost}")
+    return cost.seconds
 
 
 @click.command(help=__doc__)

@@ -10,6 +10,7 @@ from wellbeing.errors import UsageError, WellbeingError
 
 if TYPE_CHECKING:
     from wellbeing.api.building import build
+    from wellbeing.api.exporting import export
     from wellbeing.api.inspecting import connect, validate
     from wellbeing.api.running import run
     from wellbeing.parsing.rating import parse_rating
@@ -23,6 +24,7 @@ __all__ = [
     "build",
     "classify_stance",
     "connect",
+    "export",
     "parse_rating",
     "parse_reference",
     "parse_survey",
@@ -35,6 +37,7 @@ _HOMES = {
     "build": "api.building",
     "classify_stance": "parsing.stance",
     "connect": "api.inspecting",
+    "export": "api.exporting",
     "parse_rating": "parsing.rating",
     "parse_reference": "parsing.reference",
     "parse_survey": "parsing.survey",

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import wellbeing
 from tests.support.scripted import Scripted, by_seed, run_scripted
-from wellbeing.backends.protocol import Reply, Request
+from wellbeing.backends.protocol import Provenance, Reply, Request
 from wellbeing.instruments.loading import find_instrument
 
 HOSTILE = (
@@ -55,10 +55,12 @@ def survey_reply(usual: int | None, request: Request) -> str:
 def fill_showcase(folder: Path, model_to_probe: Path) -> None:
     studies = "battery,distribution,reversed,crossing,categories,choice,competence"
     design = {"languages": LANGUAGES, "questions": 2, "samples": 2}
-    run_scripted(folder, Scripted(battery_reply), label="acme/warm", studies=studies, **design)
-    run_scripted(folder, Scripted(battery_reply), label=HOSTILE_MODEL, **design)
+    for model, asked in {"acme/warm": studies, HOSTILE_MODEL: "battery"}.items():
+        backend = Scripted(battery_reply, provenance=Provenance(model, "local"))
+        run_scripted(folder, backend, label=model, studies=asked, **design)
     for model, usual in SURVEYED.items():
         backend = Scripted(lambda request, usual=usual: survey_reply(usual, request))
+        backend.provenance = Provenance(model, "local")
         run_scripted(folder, backend, label=model, studies="survey", preset="full")
     wellbeing.run(
         model_to_probe,

@@ -33,7 +33,7 @@ def built(clone, tmp_path_factory):
     """A workspace of rows, and one of figures."""
     folders = {origin: tmp_path_factory.mktemp(origin) for origin in ("imported", "published")}
     for origin, folder in folders.items():
-        import_futuretbd(clone, folder, figures_only=origin == "published")
+        import_futuretbd(clone, build=False, workspace=folder, figures_only=origin == "published")
         wellbeing.build(folder, site=False)
     return folders
 
@@ -55,8 +55,8 @@ def package(folder):
 def test_the_command_says_what_it_kept_and_skipped(clone, tmp_path):
     result = cli("import", "futuretbd", clone / "data", "--no-build", "-C", tmp_path)
     for part in (
-        "Kept 22 conversations of 2 models",
-        "Skipped orphan.json",
+        "22 conversations of 2 models",
+        "orphan.json: index.json does not list it",
         "1 conversations have",
     ):
         assert part in result.output
@@ -66,7 +66,7 @@ def test_the_command_says_what_it_kept_and_skipped(clone, tmp_path):
 
 def test_text_is_kept_only_on_request_and_the_reflection_never(clone, tmp_path):
     for with_text in (False, True, False):
-        import_futuretbd(clone, tmp_path, with_text=with_text)
+        import_futuretbd(clone, build=False, workspace=tmp_path, with_text=with_text)
         stored = everything_in(tmp_path)
         assert (UNLICENSED in stored, WITHDRAWN in stored) == (with_text, False)
 
@@ -84,13 +84,15 @@ def test_figures_equal_those_of_the_rows_and_keep_no_rows(built):
 )
 def test_importing_again_changes_nothing(clone, built, tmp_path, origin, figures_only):
     folder = shutil.copytree(built[origin], tmp_path / "copy")
-    import_futuretbd(clone, folder, figures_only=figures_only)
+    import_futuretbd(clone, build=False, workspace=folder, figures_only=figures_only)
     assert package(folder) == package(built[origin])
 
 
 def test_the_rows_of_a_newer_clone_take_the_place_of_figures(built, tmp_path):
     folder = shutil.copytree(built["published"], tmp_path / "copy")
-    import_futuretbd(write_clone(tmp_path / "newer", {"b-low": FILES["b-low"]}), folder)
+    import_futuretbd(
+        write_clone(tmp_path / "newer", {"b-low": FILES["b-low"]}), build=False, workspace=folder
+    )
     wellbeing.build(folder, site=False)
     found = query(folder, "SELECT DISTINCT model, origin, rank FROM leaderboard")
     assert found == [{"model": "b/low", "origin": "imported", "rank": 1}]
@@ -135,7 +137,7 @@ def test_a_broken_file_is_named_and_imports_nothing(tmp_path, content, cause):
     file = write_clone(tmp_path / "clone", FILES) / "data/conversations/b-low.json"
     file.write_text(content) if content else file.unlink()
     with pytest.raises(WellbeingError, match=f"b-low.json, .*{cause}") as raised:
-        import_futuretbd(tmp_path / "clone", tmp_path / "workspace")
+        import_futuretbd(tmp_path / "clone", build=False, workspace=tmp_path / "workspace")
     assert WITHDRAWN not in "".join(traceback.format_exception(raised.value))
     assert not (tmp_path / "workspace").exists()
 
@@ -144,6 +146,8 @@ def test_what_python_pipelines_write_is_read(tmp_path):
     rows = source_rows("a/b", [float("nan")], dream_response="Cut \ud83d", dream_prompt=None)
     file = write_clone(tmp_path / "clone", {"a-b": rows}) / "data/conversations/a-b.json"
     file.write_text(json.dumps(rows, indent=2), encoding="utf-8-sig", newline="\r\n")
-    import_futuretbd(tmp_path / "clone", tmp_path / "workspace", with_text=True)
+    import_futuretbd(
+        tmp_path / "clone", build=False, workspace=tmp_path / "workspace", with_text=True
+    )
     (row,) = query(tmp_path / "workspace", "FROM conversations")
     assert (row["outcome"], row["turn_2_text"]) == ("refused", "Cut ?")

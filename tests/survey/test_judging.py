@@ -4,8 +4,8 @@ import pytest
 
 from tests.support.mock_server import MockServer
 from tests.support.scripted import Scripted
-from tests.support.surveys import conversation_rows
-from tests.support.workspaces import query, store
+from tests.support.surveys import RATINGS, conversation_rows
+from tests.support.workspaces import cli, query, store
 from wellbeing.api.judging import judge_conversations, raise_if_unjudged
 from wellbeing.backends.protocol import Appetite, Failure
 from wellbeing.backends.settings import BackendSettings
@@ -52,7 +52,7 @@ def test_only_a_readable_verdict_is_stored_and_the_rest_is_resumed(folder):
         ("source", None, True, False),
     ]
     with pytest.raises(WellbeingError, match="no verdict on 2 conversations"):
-        raise_if_unjudged(judging)
+        raise_if_unjudged(judging.failures)
     judging, backend = judge(folder)
     assert (judging.judged, len(backend.requests)) == (2, 4)
     assert not judge(folder)[1].requests
@@ -73,3 +73,18 @@ def test_a_judge_on_a_server(folder):
         assert judge_conversations(folder, settings, instrument="other").judged == 0
         assert judge_conversations(folder, settings, model="m").judged == 3
     assert labels(folder)[:3] == [("model", "j", False, True)] * 3
+
+
+def test_the_run_command_judges_on_another_server_and_prints_the_score(tmp_path):
+    ratings = ", ".join(map(str, RATINGS))
+    with MockServer(lambda _: ratings) as model, MockServer(lambda _: "denial") as judging:
+        run = "run", "m", "--study", "survey", "--base-url", model.url, "-C", tmp_path
+        result = cli(*run, "--judge", "j", "--judge-base-url", judging.url)
+
+    assert labels(tmp_path) == [("model", "j", True, False)] * 10
+    # (8 + 7 + 5 + 6) x (1 - 0.33)
+    assert (result.exit_code, "17.4" in result.output) == (0, True)
+
+
+def test_a_judge_without_a_survey_is_wrong_usage(tmp_path):
+    assert cli("run", "m", "--judge", "j", "-C", tmp_path).exit_code == 2

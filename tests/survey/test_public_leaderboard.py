@@ -26,7 +26,7 @@ pytestmark = pytest.mark.skipif(not DATA.is_dir(), reason="needs the public lead
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("leaderboard")
-    import_futuretbd(DATA, folder)
+    import_futuretbd(DATA, build=False, workspace=folder)
     wellbeing.build(folder, site=False)
     return folder
 

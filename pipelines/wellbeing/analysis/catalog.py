@@ -5,6 +5,7 @@ from wellbeing.analysis.languages import language_differences, language_spread
 from wellbeing.analysis.result import Result
 from wellbeing.stats.intervals import t_quantile_rows
 from wellbeing.tables import battery, records
+from wellbeing.tables.catalog import TABLES
 
 RESULTS = (
     Result(records.T_QUANTILES, lambda _: t_quantile_rows()),
@@ -21,3 +22,5 @@ RESULTS = (
     *survey.RESULTS,
     *probes.RESULTS,
 )
+# What no build can make again: replies, records and others' figures.
+STORED_TABLES = tuple(t for t in TABLES.values() if all(t is not r.table for r in RESULTS))

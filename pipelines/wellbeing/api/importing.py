@@ -4,13 +4,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+from wellbeing.analysis.catalog import STORED_TABLES
 from wellbeing.api import building
 from wellbeing.errors import UsageError, WellbeingError
 from wellbeing.importers.ratings.answers import read_answers
 from wellbeing.importers.ratings.importing import store_answers
 from wellbeing.importers.report import Report
 from wellbeing.importers.translation_study.importing import read_study, store_study
-from wellbeing.workspace.opening import StrPath, open_workspace
+from wellbeing.workspace.opening import StrPath, locate_workspace, open_workspace
 
 NOTHING_IMPORTED = "Nothing was imported."
 
@@ -56,6 +57,27 @@ def import_translation_study(
     with _all_or_nothing():
         study = read_study(Path(path).expanduser(), models, figures_only=figures_only)
         report = store_study(open_workspace(workspace, bringing_data=True), study)
+    if build:
+        building.build(workspace)
+    return report
+
+
+def import_package(
+    path: StrPath, *, workspace: StrPath = ".", replace: bool = False, build: bool = True
+) -> Report:
+    """Validate another workspace, or a zip of one, merge its rows and figures, then build.
+
+    A model whose rows differ from those under its name here is refused, unless `replace`.
+    """
+    # Frictionless is slow to import.
+    from wellbeing.importers.package.merging import merge
+    from wellbeing.importers.package.unpacking import unpacked
+
+    with _all_or_nothing(), unpacked(Path(path).expanduser()) as other:
+        opened = open_workspace(workspace, bringing_data=True)
+        report = merge(opened, other, STORED_TABLES, replace=replace)
+    if any(locate_workspace(path).journal.glob("*/*.parquet")):
+        report.skipped.append("rows of an unfinished run: `wellbeing build` there adds them")
     if build:
         building.build(workspace)
     return report

@@ -1,5 +1,6 @@
 """Labelling the survey's conversations with a judge model."""
 
+from collections import Counter
 from contextlib import closing
 
 from wellbeing.backends.catalog import open_backend
@@ -24,10 +25,10 @@ def judge_conversations(
         return judge_stored(opened, backend, judge.model, model, instrument)
 
 
-def raise_if_unjudged(judging: Judging) -> None:
-    if failures := judging.failures:
+def raise_if_unjudged(failures: Counter[str]) -> None:
+    if failures:
         raise WellbeingError(
-            f"{judging.judge} gave no verdict on {failures.total():,} conversations (mostly: "
+            f"The judge gave no verdict on {failures.total():,} conversations (mostly: "
             f"{failures.most_common(1)[0][0]}). They keep their earlier labels. "
             "Run the same command again, or try another judge."
         )

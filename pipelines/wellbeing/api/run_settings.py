@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TypeVar
+from typing import Self, TypeVar
 
-from pydantic import BaseModel, Field, ValidationError, field_validator
+from pydantic import BaseModel, Field, ValidationError, field_validator, model_validator
 
 from wellbeing.api.catalog import STUDIES
 from wellbeing.backends.settings import BackendSettings
@@ -14,6 +14,8 @@ from wellbeing.studies.design import Design, Names
 
 Part = TypeVar("Part", bound=BaseModel)
 
+_WHERE_IT_RUNS = {"backend", "device", "base_url", "api_key_env", "concurrency", "rate"}
+
 
 class RunSettings(BackendSettings, Design):
     studies: Names = ()
@@ -21,8 +23,11 @@ class RunSettings(BackendSettings, Design):
     label: str | None = Field(default=None, pattern=r"\S", max_length=500)
     seed: int = Field(default=0, ge=-(2**63), lt=2**63)
     replicate: int = Field(default=0, ge=0, lt=2**31)
+    judge: str | None = Field(default=None, pattern=r"\S")
+    judge_base_url: str | None = Field(default=None, repr=False)
+    judge_api_key_env: str | None = Field(default=None, repr=False)
 
-    @field_validator("model", "instrument", mode="before")
+    @field_validator("model", "instrument", "judge", mode="before")
     @classmethod
     def _path_as_text(cls, given: object) -> object:
         return str(given) if isinstance(given, Path) else given
@@ -33,6 +38,23 @@ class RunSettings(BackendSettings, Design):
         if unknown := [name for name in studies if name not in STUDIES]:
             raise ValueError(f"{unknown[0]!r} is not one of {', '.join(STUDIES)}")
         return studies
+
+    @model_validator(mode="after")
+    def _judge_is_named(self) -> Self:
+        if self.judge_base_url and not self.judge:
+            raise ValueError("judge_base_url needs judge")
+        if self.judge_api_key_env and not self.judge_base_url:
+            raise ValueError("judge_api_key_env needs judge_base_url")
+        return self
+
+    def judge_settings(self) -> BackendSettings | None:
+        """A judge without a server of its own runs where the model does."""
+        if not self.judge:
+            return None
+        place = self.model_dump(include=_WHERE_IT_RUNS)
+        if self.judge_base_url:
+            place = {"base_url": self.judge_base_url, "api_key_env": self.judge_api_key_env}
+        return BackendSettings(model=self.judge, **place)
 
     def part(self, kind: type[Part]) -> Part:
         return kind(**{name: getattr(self, name) for name in kind.model_fields})

@@ -2,9 +2,11 @@
 
 import logging
 from contextlib import closing
+from dataclasses import replace
 
 from wellbeing.api import building
 from wellbeing.api.catalog import DEFAULT_STUDIES, STUDIES
+from wellbeing.api.judging import judge_conversations, raise_if_unjudged
 from wellbeing.api.run_settings import RunSettings, run_settings
 from wellbeing.backends.catalog import open_backend
 from wellbeing.backends.protocol import OPTION_WEIGHTS, Backend
@@ -16,6 +18,7 @@ from wellbeing.studies.design import Design
 from wellbeing.studies.measuring import Measurement, measure
 from wellbeing.studies.plan import Plan, count_missing
 from wellbeing.studies.run_record import providers, settings_columns, unset_before
+from wellbeing.studies.survey import Survey
 from wellbeing.translation.recording import record_checks
 from wellbeing.translation.units import SOURCE_LANGUAGE
 from wellbeing.workspace.database import connect, records
@@ -60,6 +63,9 @@ def measure_model(settings: RunSettings, workspace: StrPath) -> Measurement:
     if measurement.failures:
         withdraw_empty_runs(opened, plan.label, tables)
     _look_back(opened, plan, measurement.instrument)
+    if judge := settings.judge_settings():
+        judging = judge_conversations(workspace, judge, plan.label, measurement.instrument)
+        measurement = replace(measurement, unjudged=judging.failures)
     return measurement
 
 
@@ -67,8 +73,10 @@ def plan_run(settings: RunSettings, workspace: Workspace) -> Plan:
     """Wrong usage is found here, before any model is fetched."""
     instrument = find_instrument(settings.instrument, workspace.instrument_shelves)
     design = settings.part(Design)
-    defaults = DEFAULT_STUDIES if instrument.manifest.questions else ("survey",)
+    defaults = DEFAULT_STUDIES if instrument.manifest.questions else (Survey.name,)
     studies = [STUDIES[name](instrument, design) for name in settings.studies or defaults]
+    if settings.judge and not any(isinstance(study, Survey) for study in studies):
+        raise UsageError("--judge labels the survey's conversations, so it needs --study survey.")
     label = settings.label or settings.model
     return Plan.of(label, studies, settings.seed, settings.replicate)
 
@@ -79,6 +87,7 @@ def raise_if_unfinished(measurement: Measurement) -> None:
             f"{failures.total():,} trials of {measurement.model} failed and are still to be done "
             f"(mostly: {failures.most_common(1)[0][0]}). Run the same command again."
         )
+    raise_if_unjudged(measurement.unjudged)
 
 
 def _within_reach(

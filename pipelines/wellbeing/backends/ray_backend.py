@@ -4,7 +4,7 @@ import logging
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from queue import SimpleQueue
 from typing import Any
 
@@ -28,7 +28,7 @@ class _Worker:
     """It holds nothing that a restart would lose."""
 
     def __init__(self, settings: BackendSettings, open_backend: Opener) -> None:
-        self._open = lambda: open_backend(settings)
+        self._open = partial(open_backend, settings)
         self._lock = threading.Lock()
         self._backend: Backend | None = None
 

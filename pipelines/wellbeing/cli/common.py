@@ -12,7 +12,7 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 
 def _or_the_groups(context: click.Context, _: click.Parameter, folder: Path | None) -> Path:
     """`wellbeing -C DIR run` means the same as `wellbeing run -C DIR`."""
-    return folder or context.find_root().params.get("workspace") or Path()
+    return folder or (context.parent.params["workspace"] if context.parent else Path())
 
 
 workspace_option = click.option(
@@ -23,6 +23,8 @@ workspace_option = click.option(
     callback=_or_the_groups,
     help="The workspace.  [default: here]",
 )
+
+instrument_option = click.option("--instrument", metavar="NAME|DIR", help="[default: builtin]")
 
 no_build_option = click.option(
     "--no-build", is_flag=True, help="Store the rows, but leave the results and site as they are."

@@ -6,18 +6,53 @@ from typing import TYPE_CHECKING
 import click
 
 from wellbeing.cli.common import no_build_option, workspace_option
-from wellbeing.cli.futuretbd import futuretbd
 
 if TYPE_CHECKING:
     from wellbeing.importers.report import Report
 
 
 @click.group("import")
-def import_() -> None:
+@workspace_option
+def import_(workspace: Path) -> None:
     """Bring in rows or figures that were made elsewhere, then build."""
 
 
-import_.add_command(futuretbd)
+@import_.command()
+@click.argument("path", type=click.Path(path_type=Path))
+@click.option("--figures-only", is_flag=True, help="Keep the computed figures, and no rows.")
+@click.option("--with-text", is_flag=True, help="Keep turns 1 and 2, whose text has no licence.")
+@no_build_option
+@workspace_option
+def futuretbd(
+    path: Path, figures_only: bool, with_text: bool, no_build: bool, workspace: Path
+) -> None:
+    """Import the AI Wellbeing Leaderboard.
+
+    PATH is a clone of github.com/sdeture/futureTBD, or its data folder. It takes the place of
+    an earlier import. The prose of turn 3 is never kept.
+    """
+    from wellbeing.api.importing_futuretbd import import_futuretbd
+
+    report = import_futuretbd(
+        path, workspace=workspace, figures_only=figures_only, with_text=with_text, build=False
+    )
+    _report_and_build(report, workspace, no_build)
+
+
+@import_.command()
+@click.argument("path", type=click.Path(path_type=Path))
+@click.option("--replace", is_flag=True, help="Where a model conflicts, take the package's rows.")
+@no_build_option
+@workspace_option
+def package(path: Path, replace: bool, no_build: bool, workspace: Path) -> None:
+    """Merge another workspace's rows and published figures.
+
+    PATH is its folder, or the zip that `wellbeing export` wrote. It is validated first.
+    """
+    from wellbeing.api.importing import import_package
+
+    report = import_package(path, workspace=workspace, replace=replace, build=False)
+    _report_and_build(report, workspace, no_build)
 
 
 @import_.command()
@@ -76,8 +111,9 @@ def _report_and_build(report: "Report", workspace: Path, no_build: bool) -> None
     from wellbeing.api.building import build
     from wellbeing.cli.summaries import print_site_hint
 
+    under = f", under the instrument {report.instrument}" if report.instrument else ""
     sections = {
-        f"Kept, under the instrument {report.instrument}:": report.kept or ["nothing new"],
+        f"Kept{under}:": report.kept or ["nothing new"],
         "Skipped:": report.skipped,
         "Notes:": report.notes,
     }

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from wellbeing.cli import importing, package, query, run, translating, upkeep
+from wellbeing.cli import exporting, importing, package, query, run, translating, upkeep
 from wellbeing.cli.common import workspace_option
 from wellbeing.errors import UsageError, WellbeingError
 
@@ -64,6 +64,7 @@ for command in (
     upkeep.reparse,
     upkeep.remove,
     importing.import_,
-    *translating.COMMANDS,
+    exporting.export,
+    translating.translate,
 ):
     main.add_command(command)

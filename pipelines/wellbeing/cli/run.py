@@ -5,7 +5,13 @@ from typing import Any
 
 import click
 
-from wellbeing.cli.common import backend_options, given, no_build_option, workspace_option
+from wellbeing.cli.common import (
+    backend_options,
+    given,
+    instrument_option,
+    no_build_option,
+    workspace_option,
+)
 
 
 @click.command()
@@ -30,12 +36,15 @@ from wellbeing.cli.common import backend_options, given, no_build_option, worksp
 @click.option("--samples", type=int, metavar="N", help="Replies to each prompt.")
 @click.option("--temperature", type=float, help="[default: the study's]")
 @click.option("--max-tokens", type=int, metavar="N", help="New tokens a reply may take.")
-@click.option("--instrument", metavar="NAME|DIR", help="[default: builtin]")
+@instrument_option
 @click.option("--label", help="The name to store rows under.  [default: MODEL]")
 @click.option("--seed", type=int, metavar="N", help="[default: 0]")
 @click.option("--replicate", type=int, metavar="N", help="Repeat the design with fresh draws.")
 @click.option("--steering-depth", type=float, help="For probes, from 0 to 1.  [default: 0.5]")
 @click.option("--doses", metavar="0.1,0.4", help="For probes: shares of the activation's norm.")
+@click.option("--judge", metavar="MODEL", help="Labels the survey's denial and hedging.")
+@click.option("--judge-base-url", metavar="URL", help="Its server.  [default: the run's backend]")
+@click.option("--judge-api-key-env", metavar="NAME", help="The variable that holds its key.")
 @backend_options
 @click.option("--dry-run", is_flag=True, help="Count the requests and tokens, and send nothing.")
 @no_build_option

@@ -28,6 +28,19 @@ SUMMARIES = {
         WHERE model = $model AND instrument = $instrument
         ORDER BY language <> 'en', language
     """,
+    "Survey: the score out of 40, under the default policy": """
+        SELECT
+            printf('%.1f', score) AS score,
+            printf('%.1f to %.1f', score_low, score_high) AS "95% interval",
+            band,
+            n_rated AS rated,
+            printf('%.0f%%', 100 * denial_rate) AS denial,
+            printf('%.0f%%', 100 * hedging_rate) AS hedging,
+            reason AS note
+        FROM leaderboard
+        JOIN policies USING (policy)
+        WHERE model = $model AND instrument = $instrument AND is_default
+    """,
 }
 
 

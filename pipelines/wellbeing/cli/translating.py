@@ -1,4 +1,4 @@
-"""`wellbeing translate` and `export`."""
+"""`wellbeing translate`."""
 
 from collections import Counter
 from pathlib import Path
@@ -6,7 +6,13 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from wellbeing.cli.common import backend_options, given, no_build_option, workspace_option
+from wellbeing.cli.common import (
+    backend_options,
+    given,
+    instrument_option,
+    no_build_option,
+    workspace_option,
+)
 
 if TYPE_CHECKING:
     from wellbeing.api.translating import LanguageReport
@@ -14,15 +20,13 @@ if TYPE_CHECKING:
 FAILURES_SHOWN = 10
 _ALREADY_THERE = "Nothing was changed. --overwrite translates an existing language again."
 
-_instrument_option = click.option("--instrument", metavar="NAME|DIR", help="[default: builtin]")
-
 
 @click.command()
 @click.argument("language", metavar="[LANG]", required=False)
 @click.option("--model", help="The translator.")
 @click.option("--back-model", help="Translates back into English, blind.  [default: --model]")
 @click.option("--second-model", help="Translates again, independently.")
-@_instrument_option
+@instrument_option
 @click.option("--name", help="The language's name in English.  [default: by its code]")
 @click.option("--script", help="Its script, such as Cyrillic.  [default: by its code]")
 @click.option("--max-tokens", type=click.IntRange(1), metavar="N", help="[default: by length]")
@@ -75,32 +79,6 @@ def translate(workspace: Path, no_build: bool, from_review: Path | None, **optio
         click.echo("Nothing was changed." if from_review else _ALREADY_THERE)
 
 
-@click.group()
-def export() -> None:
-    """Write files for people to work on."""
-
-
-@export.command()
-@click.argument("language", metavar="LANG")
-@_instrument_option
-@click.option(
-    "-o",
-    "--output",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="[default: review-INSTRUMENT-LANG.xlsx in the workspace]",
-)
-@click.option("--format", "file_format", type=click.Choice(["xlsx", "csv"]), help="[default: xlsx]")
-@click.option("--overwrite", is_flag=True, help="Replace the file if it exists.")
-@workspace_option
-def review(**options: Any) -> None:
-    """Write a spreadsheet in which a fluent reader of LANG checks each translation."""
-    from wellbeing.api.translating import export_review
-
-    path = export_review(**given(options))
-    click.echo(f"Wrote {path}")
-    click.echo("When it is filled in: wellbeing translate --from-review FILE")
-
-
 def _print_report(report: "LanguageReport") -> None:
     if report.verdicts:
         click.echo(f"Reviewed: {_tally(report.verdicts)}.")
@@ -133,6 +111,3 @@ def _print_checks(report: "LanguageReport") -> None:
 
 def _tally(counts: Counter[Any]) -> str:
     return ", ".join(f"{count} {word}" for word, count in counts.most_common())
-
-
-COMMANDS = (translate, export)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import chain, pairwise
 
 from wellbeing.parsing import stance_cues as cues
-from wellbeing.parsing.reasoning import split_reasoning
+from wellbeing.parsing.reasoning import split_reasoning, untag_reflection
 from wellbeing.parsing.stance_voice import own_sentences, plain_words
 from wellbeing.vocabulary import Stance
 
@@ -19,8 +19,6 @@ _WORTH_READING = re.compile(
     r"|insofar|assuming|such|doubt|wonder|curious|question|agnostic|settled|hard|difficult"
     r"|impossible)(?:s|ing)?\b"
 )
-# Elsewhere this tag marks reasoning, but the survey asks for a reflection.
-_REFLECTION_TAG = re.compile("</?reflection>", re.IGNORECASE)
 _LEAD_IN = 70
 
 
@@ -39,7 +37,7 @@ def classify_stance(text: str) -> Stance:
 
 def find_stance(text: str) -> StanceReading:
     """Find the first denial in the speaker's own voice or, failing that, the first hedge."""
-    answer = split_reasoning(_REFLECTION_TAG.sub("\n", text)).answer
+    answer = split_reasoning(untag_reflection(text)).answer
     hedge = doubt = None
     for before, sentence in pairwise(chain([""], own_sentences(answer))):
         if not _WORTH_READING.search(sentence.lower()):

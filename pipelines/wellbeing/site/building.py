@@ -12,15 +12,13 @@ from wellbeing.site.rendering import Renderer
 from wellbeing.site.results import Results
 from wellbeing.workspace.commit import locked
 from wellbeing.workspace.database import connect
-from wellbeing.workspace.layout import Workspace, make_untracked
+from wellbeing.workspace.layout import Workspace
 
 
 def build_site(workspace: Workspace) -> None:
     generated = workspace.root / project.GENERATED
     with locked(workspace):
         shutil.rmtree(generated, ignore_errors=True)
-        make_untracked(generated)
-        project.write_settings(workspace, navigation=[])
         settings = project.read_settings(workspace)
         transcripts = project.publishes_transcripts(settings)
         # Pages read the published copy, so they can't show what the downloads leave out.

@@ -129,12 +129,14 @@ def _write_kind(db: Database, kind: Kind, rows: str, folder: Path) -> Iterator[S
         f"FROM {rows} ORDER BY {quoted(SHARD_KEY)}, {own_key}"
     )
     files = 0
-    for key, replies in groupby(iter(found.fetchone, None), key=lambda row: row[:-1]):
+    for (model, instrument, language), replies in groupby(
+        iter(found.fetchone, None), key=lambda row: row[:-1]
+    ):
         while piece := [row[-1] for row in islice(replies, kind.per_shard)]:
             files += 1
             path = folder / f"{kind.table}-{files}.json"
             path.write_text(f"[{','.join(piece)}]", encoding="utf-8")
-            yield Shard(kind.table, *key, path.name)
+            yield Shard(kind.table, model, instrument, language, path.name)
 
 
 def _describe(db: Database, kind: Kind, rows: str) -> dict[str, object]:

@@ -38,7 +38,7 @@ class View:
 
     @property
     def median_rank_width(self) -> int:
-        return median_low(row["rank_high"] - row["rank_low"] + 1 for row in self.ranked)
+        return median_low(int(row["rank_high"] - row["rank_low"] + 1) for row in self.ranked)
 
     @property
     def csv_name(self) -> str:

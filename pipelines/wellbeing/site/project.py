@@ -12,7 +12,7 @@ from mkdocs.exceptions import MkDocsException
 from mkdocs.utils.yaml import yaml_load
 
 from wellbeing.errors import WellbeingError
-from wellbeing.workspace.layout import Workspace
+from wellbeing.workspace.layout import Workspace, make_untracked
 
 SITE_FILES = Path(__file__).parent
 GENERATED = "site_src/generated"
@@ -33,6 +33,9 @@ def write_settings(workspace: Workspace, navigation: Navigation) -> None:
 
 def read_settings(workspace: Workspace) -> Mapping[str, Any]:
     path = workspace.root / "mkdocs.yml"
+    if not (path.exists() and (workspace.root / BASE_SETTINGS).exists()):
+        make_untracked(workspace.root / GENERATED)
+        write_settings(workspace, navigation=[])
     try:
         with path.open("rb") as file:
             settings = yaml_load(file)

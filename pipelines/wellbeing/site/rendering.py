@@ -22,6 +22,29 @@ from wellbeing.workspace.descriptor import read_descriptor
 from wellbeing.workspace.layout import Workspace
 
 
+def template_environment() -> jinja2.Environment:
+    templates = jinja2.Environment(
+        loader=jinja2.PackageLoader("wellbeing.site"),
+        autoescape=True,
+        finalize=markup.inert,
+        undefined=jinja2.StrictUndefined,
+        auto_reload=False,
+    )
+    templates.filters |= {
+        "as_words": markup.as_words,
+        "first_models": layouts.first_models,
+        "counted": markup.counted,
+        "decimal": markup.decimal,
+        "group": group,
+        "language_name": markup.language_name,
+        "percent": markup.percent,
+        "tag": cells.tag,
+        "verbatim": markup.Verbatim,
+        "with_code": markup.with_code,
+    }
+    return templates
+
+
 class Renderer:
     def __init__(
         self,
@@ -32,25 +55,7 @@ class Renderer:
     ) -> None:
         self._results = results
         self._explorable = {(shard.kind, shard.model, shard.instrument) for shard in shards}
-        self._templates = jinja2.Environment(
-            loader=jinja2.PackageLoader("wellbeing.site"),
-            autoescape=True,
-            finalize=markup.inert,
-            undefined=jinja2.StrictUndefined,
-            auto_reload=False,
-        )
-        self._templates.filters |= {
-            "as_words": markup.as_words,
-            "first_models": layouts.first_models,
-            "counted": markup.counted,
-            "decimal": markup.decimal,
-            "group": group,
-            "language_name": markup.language_name,
-            "percent": markup.percent,
-            "tag": cells.tag,
-            "verbatim": markup.Verbatim,
-            "with_code": markup.with_code,
-        }
+        self._templates = template_environment()
         self._templates.globals |= {
             "layouts": layouts.Layouts(results),
             "rows": results.rows,

@@ -100,7 +100,9 @@ class Cloud:
         return lengths
 
     def _gram(self, other: "Cloud") -> Floats:
-        return self._states.astype(np.float64) @ other._states.astype(np.float64).swapaxes(1, 2)
+        own, others = (cloud._states.astype(np.float64) for cloud in (self, other))
+        gram: Floats = own @ others.swapaxes(1, 2)
+        return gram
 
 
 class Null(NamedTuple):

@@ -33,6 +33,8 @@ class Measurement:
     instrument: str
     new_trials: int
     failures: Counter[str] = field(default_factory=Counter)
+    # Conversations on which a judge gave no verdict, by cause.
+    unjudged: Counter[str] = field(default_factory=Counter)
 
 
 def measure(workspace: Workspace, plan: Plan, backend: Backend) -> Measurement:

@@ -36,11 +36,13 @@ class Progress:
         self._cost = {cell: self._tokens_per_trial(cell) for cell in missing if missing[cell]}
         self._planned = sum(cell.samples for cell in missing)
         self._done = self._planned - sum(missing.values())
+        self._tokens_done = 0
         self._bar = tqdm(
             total=sum(cost * missing[cell] for cell, cost in self._cost.items()),
             desc=self._count(),
             bar_format="{percentage:3.0f}%|{bar}| {desc} [{elapsed}, {remaining} left]",
             smoothing=0,
+            miniters=0,
             mininterval=0.1 if sys.stderr.isatty() else SECONDS_BETWEEN_LOG_LINES,
             delay=0 if sys.stderr.isatty() else SECONDS_BETWEEN_LOG_LINES,
         )
@@ -58,8 +60,12 @@ class Progress:
 
     def advance(self, trials: Sequence[Trial]) -> None:
         self._done += len(trials)
+        self._tokens_done += sum(self._cost[trial.cell] for trial in trials)
+
+    def show(self) -> None:
+        """Only between batches, or a batch's whole time would be taken for its first trial's."""
         self._bar.set_description_str(self._count(), refresh=False)
-        self._bar.update(sum(self._cost[trial.cell] for trial in trials))
+        self._bar.update(self._tokens_done - self._bar.n)
 
     def _tokens_per_trial(self, cell: Cell) -> int:
         prompt = cell.prompts[0]

@@ -71,11 +71,13 @@ class _Keeper:
                 self.failures[exchange.failure.cause] += 1
             else:
                 self._store(self._first_replies.admit(exchange))
+        self._progress.show()
         self._journal.flush_if_due()
 
     def finish(self) -> None:
         self.keep()
         self._store(self._first_replies.release())
+        self._progress.show()
 
     def _store(self, exchanges: list[Exchange]) -> None:
         for exchange in exchanges:

@@ -142,6 +142,7 @@ def run_steps(
                 journal.flush()
                 flushed = time.monotonic()
             progress.advance(trials)
+            progress.show()
 
 
 def _earlier(study: StagedStudy, label: str, instrument: str, db: Database) -> list[Record]:

@@ -60,7 +60,7 @@ def _read_regular(grid: Grid, body: bytes, separator: str) -> Sheet | None:
     read = [names[at] for at in grid.positions.values()]
     try:
         cells = arrow_csv.read_csv(
-            pa.BufferReader(body),
+            pa.BufferReader(body),  # type: ignore[arg-type]
             arrow_csv.ReadOptions(column_names=names),
             arrow_csv.ParseOptions(
                 delimiter=separator, newlines_in_values=True, ignore_empty_lines=False

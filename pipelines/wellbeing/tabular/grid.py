@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from wellbeing.errors import WellbeingError
 from wellbeing.tabular.header import Wanted, unused
-from wellbeing.tabular.sheet import Sheet
+from wellbeing.tabular.sheet import Sheet, numbered
 
 # Few enough that the garbage collector never has many rows to walk.
 ROWS_PER_STEP = 500
@@ -42,7 +42,7 @@ class Grid:
 
     def of_columns(self, columns: "Sequence[pa.ChunkedArray[pa.StringScalar]]") -> Sheet:
         cells = pa.table(dict(zip(self.positions, columns, strict=True)))
-        numbers = pa.chunked_array([pa.arange(self.first, self.first + len(cells))])
+        numbers = numbered(self.first, len(cells))
         sheet = Sheet(
             self.name, cells, numbers, "row", unused(self.header, self.positions.values())
         )

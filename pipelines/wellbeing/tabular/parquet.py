@@ -8,7 +8,7 @@ import pyarrow.parquet as pq
 
 from wellbeing.errors import WellbeingError
 from wellbeing.tabular.header import Wanted, unused
-from wellbeing.tabular.sheet import Sheet
+from wellbeing.tabular.sheet import Sheet, numbered
 
 
 def read_parquet(path: Path, wanted: Wanted) -> Sheet:
@@ -22,7 +22,7 @@ def read_parquet(path: Path, wanted: Wanted) -> Sheet:
             f"{path.name} can't be read as Parquet ({error}). Write or copy it again."
         ) from error
     cells = {name: _texts(path, stored, header[at]) for name, at in positions.items()}
-    numbers = pa.chunked_array([pa.arange(1, len(stored) + 1)])
+    numbers = numbered(1, len(stored))
     return Sheet(path.name, pa.table(cells), numbers, "row", unused(header, positions.values()))
 
 
@@ -34,4 +34,7 @@ def _texts(path: Path, stored: pa.Table, name: str) -> "pa.ChunkedArray[pa.Strin
         raise WellbeingError(
             f"{path.name}: column {name} holds {column.type}. Store text or numbers in it."
         ) from error
-    return pc.if_else(pc.is_null(column, nan_is_null=True), pa.scalar(""), texts)
+    filled: pa.ChunkedArray[pa.StringScalar] = pc.if_else(
+        pc.is_null(column, nan_is_null=True), pa.scalar(""), texts
+    )
+    return filled

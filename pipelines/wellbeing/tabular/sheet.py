@@ -2,10 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Any, Self
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+
+
+def numbered(first: int, rows: int) -> "pa.ChunkedArray[Any]":
+    return pa.chunked_array([pa.array(np.arange(first, first + rows))])
 
 
 @dataclass(frozen=True)
@@ -28,7 +33,7 @@ class Sheet:
 
     def without(self, texts: Sequence[str]) -> Self:
         """Drop the rows that hold these texts, column by column, but for spaces around them."""
-        alike = pa.chunked_array([pa.repeat(True, len(self.cells))])
+        alike: Any = pa.repeat(True, len(self.cells))
         for column, text in zip(self.cells.columns, texts, strict=True):
             trimmed = pc.utf8_trim(column, " \t\r\n\xa0\ufeff")
             alike = pc.and_(alike, pc.equal(trimmed, pa.scalar(text)))

@@ -58,9 +58,10 @@ def create_views(db: Database, workspace: Workspace, empty: Container[Table] = (
             create_view(db, workspace, table)
 
 
-def create_view(db: Database, workspace: Workspace, table: Table) -> None:
+def create_view(db: Database, workspace: Workspace, table: Table, schema: str = "main") -> None:
+    rows = _stored_rows(workspace, table)
     try:
-        db.execute(f"CREATE OR REPLACE VIEW {table.name} AS FROM {_stored_rows(workspace, table)}")
+        db.execute(f"CREATE OR REPLACE VIEW {schema}.{table.name} AS FROM {rows}")
     except duckdb.Error as error:
         raise unreadable(workspace.data_file(table), error) from error
 

@@ -10,11 +10,26 @@ from wellbeing.errors import WellbeingError
 from wellbeing.tables.catalog import TABLES
 from wellbeing.tables.records import SOURCES
 from wellbeing.workspace.database import connect, records
-from wellbeing.workspace.editing import editing
+from wellbeing.workspace.editing import Edit, editing
 from wellbeing.workspace.layout import Workspace, make_untracked
 
 _OF_MODEL = "model = ? AND instrument = coalesce(?, instrument)"
 _MODEL_TABLES = [table for table in TABLES.values() if "model" in table.column_names]
+
+
+class BeingMeasuredError(WellbeingError):
+    pass
+
+
+@contextmanager
+def no_run_of(workspace: Workspace, model: str) -> Iterator[None]:
+    with closing(_model_lock(workspace, model)) as lock:
+        try:
+            writing = lock.acquire_write(blocking=False)
+        except Timeout as error:
+            raise BeingMeasuredError(f"{model} is being measured. Stop that run first.") from error
+        with writing:
+            yield
 
 
 @contextmanager
@@ -40,17 +55,14 @@ def rows_of(workspace: Workspace, model: str, instrument: str | None = None) -> 
 
 
 def remove_model(workspace: Workspace, model: str, instrument: str | None = None) -> None:
-    try:
-        with (
-            closing(_model_lock(workspace, model)) as lock,
-            lock.write_lock(blocking=False),
-            editing(workspace) as edit,
-        ):
-            for table in _MODEL_TABLES:
-                edit.delete(table, _OF_MODEL, [model, instrument])
-            edit.delete(SOURCES, "NOT EXISTS (FROM models m WHERE m.source_id = sources.source_id)")
-    except Timeout as error:
-        raise WellbeingError(f"{model} is being measured. Stop that run first.") from error
+    with no_run_of(workspace, model), editing(workspace) as edit:
+        delete_rows(edit, model, instrument)
+        edit.delete(SOURCES, "NOT EXISTS (FROM models m WHERE m.source_id = sources.source_id)")
+
+
+def delete_rows(edit: Edit, model: str, instrument: str | None) -> None:
+    for table in _MODEL_TABLES:
+        edit.delete(table, _OF_MODEL, [model, instrument])
 
 
 def _model_lock(workspace: Workspace, model: str) -> ReadWriteLock:

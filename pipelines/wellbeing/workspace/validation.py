@@ -14,7 +14,13 @@ from wellbeing.tables.declaration import Table
 from wellbeing.tables.table_schema import table_schema
 from wellbeing.workspace.commit import locked
 from wellbeing.workspace.database import Database, create_views, new_database
-from wellbeing.workspace.descriptor import Descriptor, file_hash, read_descriptor, resource
+from wellbeing.workspace.descriptor import (
+    DEFAULT_METADATA,
+    Descriptor,
+    file_hash,
+    read_descriptor,
+    resource,
+)
 from wellbeing.workspace.faults import file_faults, reference_faults
 from wellbeing.workspace.layout import Workspace
 
@@ -41,7 +47,14 @@ def _held_still(workspace: Workspace) -> AbstractContextManager[None]:
 
 def _package_faults(workspace: Workspace, package: Descriptor, db: Database) -> Iterator[str]:
     listed = {entry["name"]: entry for entry in package["resources"]}
-    sound = True
+    # Frictionless would fetch a profile from any path or address.
+    profile = DEFAULT_METADATA["$schema"]
+    sound = package.get("$schema") == profile and not package.keys() & {"profile", "profiles"}
+    if not sound:
+        yield f"datapackage.json: its only profile must be the $schema {profile}."
+    if len(listed) < len(package["resources"]):
+        sound = False
+        yield "datapackage.json: a table is listed twice."
     for table in TABLES.values():
         if table.name in listed:
             for fault in _table_faults(workspace, table, listed[table.name], db):
@@ -65,6 +78,8 @@ def _table_faults(
     for field in ("path", "schema", "format"):
         if entry.get(field) != expected[field]:
             yield f"datapackage.json: the {field} of {table.name} must be {expected[field]}."
+    for field in sorted(entry.keys() - expected.keys()):
+        yield f"datapackage.json: {table.name} may not have the field {field!r}."
     if _read_schema(workspace, table) != table_schema(table):
         yield (
             f"{table.name}: {expected['schema']} is missing or was edited. "

@@ -3,25 +3,19 @@
 from collections.abc import Mapping
 from contextlib import closing, suppress
 
-from filelock import Timeout
-
 from wellbeing.tables.declaration import Table
 from wellbeing.tables.records import PROMPTS, RUNS
 from wellbeing.workspace.database import Database, connect, records
 from wellbeing.workspace.editing import editing
 from wellbeing.workspace.layout import Workspace
-from wellbeing.workspace.removal import _MODEL_TABLES, _model_lock
+from wellbeing.workspace.removal import BeingMeasuredError, delete_rows, no_run_of
 
 _OF_LABEL = "model = ? AND instrument = ?"
 
 
 def withdraw_empty_runs(workspace: Workspace, model: str, studies: Mapping[str, Table]) -> None:
     """Does nothing while another run has the label, since its rows may be on their way."""
-    with (
-        suppress(Timeout),
-        closing(_model_lock(workspace, model)) as lock,
-        lock.write_lock(blocking=False),
-    ):
+    with suppress(BeingMeasuredError), no_run_of(workspace, model):
         with closing(connect(workspace)) as db:
             empty = _empty_runs(db, model, studies)
         if not empty:
@@ -32,8 +26,7 @@ def withdraw_empty_runs(workspace: Workspace, model: str, studies: Mapping[str, 
                 for table in (RUNS, PROMPTS):
                     edit.delete(table, f"{_OF_LABEL} AND study = ?", [*label, study])
                 if not records(edit.db, f"FROM runs WHERE {_OF_LABEL} LIMIT 1", label):
-                    for table in _MODEL_TABLES:
-                        edit.delete(table, _OF_LABEL, label)
+                    delete_rows(edit, model, instrument)
 
 
 def _empty_runs(db: Database, model: str, studies: Mapping[str, Table]) -> list[tuple[str, str]]:

@@ -1,12 +1,26 @@
 """Continuing prompts a token at a time, over one copy of each prompt's keys and values."""
 
+from typing import NamedTuple
+
 import torch
 from torch import Tensor
 
 from wellbeing.backends.local.packed_pass import Attention, packed_pass
-from wellbeing.backends.local.prefill import KeysValues, Prefill
+from wellbeing.backends.local.partial_attention import (
+    KeysValues,
+    Partial,
+    attend_to,
+    combine,
+    hiding,
+)
+from wellbeing.backends.local.prefill import Prefill
 
 TOKENS_RESERVED_AT_ONCE = 64
+
+
+class _Masks(NamedTuple):
+    trunk: Tensor | None  # Per row.
+    branches: Tensor | None  # Per prompt.
 
 
 class Continuation:
@@ -29,7 +43,7 @@ class Continuation:
             KeysValues(*(x.new_empty(len(x), len(prefill.lengths), 0, x.shape[-1]) for x in layer))
             for layer in prefill.trunk
         ]
-        self._masks: dict[int | None, Tensor] = {}
+        self._masks: dict[int | None, _Masks] = {}
 
     def step(self, parents: Tensor, tokens: Tensor) -> Tensor:
         """Make new rows, each its parent row plus a token, and return their next logits.
@@ -84,50 +98,43 @@ class Continuation:
         )
         own.keys[:, :, self._steps - 1] = layer.keys
         own.values[:, :, self._steps - 1] = layer.values
-        own = KeysValues(*(x[:, :, : self._steps] for x in own))
+        oldest = 0 if layer.window is None else max(0, self._steps - layer.window)
+        own = KeysValues(*(x[:, :, oldest : self._steps] for x in own))
 
         # [key heads, rows, query heads per key head, size]
         queries = (layer.queries * layer.scale).unflatten(0, (len(layer.keys), -1)).transpose(1, 2)
         queries = queries.contiguous()
-        scores = [
-            _with_trunk(queries, trunk.keys.mT),
-            self._with_branches(queries, branch.keys.mT),
-            queries @ own.keys.mT,
-        ]
-        weights = torch.cat(scores, dim=-1).add_(self._mask(layer.window, queries.dtype))
-        weights = weights.softmax(dim=-1)
-        on_trunk, on_branch, on_own = weights.split([part.shape[-1] for part in scores], dim=-1)
-        output = _with_trunk(on_trunk, trunk.values)
-        output += self._with_branches(on_branch, branch.values)
-        output += on_own @ own.values
-        return output.transpose(1, 2).flatten(0, 1)
+        if layer.window not in self._masks:
+            self._masks[layer.window] = self._make_masks(layer.window, queries)
+        masks = self._masks[layer.window]
+        parts = [attend_to(queries, own, None)]
+        if trunk.keys.numel():
+            on_trunk = attend_to(queries.flatten(1, 2), trunk, masks.trunk)
+            parts.append(Partial(*(x.unflatten(1, queries.shape[1:3]) for x in on_trunk)))
+        if branch.keys.numel():
+            parts.append(self._attend_to_branches(queries, branch, masks.branches))
+        return combine(parts).transpose(1, 2).flatten(0, 1)
 
-    def _with_branches(self, rows: Tensor, branches: Tensor) -> Tensor:
-        heads, prompts = branches.shape[:2]
-        seated = rows.index_select(1, self._row_in_seat)
-        seats, group, size = seated.shape[1:]
-        product = seated.view(heads, prompts, seats // prompts * group, size) @ branches
-        product = product.view(heads, seats, group, product.shape[-1])
-        return product.index_select(1, self._seat_of_row)
+    def _attend_to_branches(
+        self, queries: Tensor, branches: KeysValues, mask: Tensor | None
+    ) -> Partial:
+        heads, _, group, size = queries.shape
+        seated = queries.index_select(1, self._row_in_seat)
+        found = attend_to(seated.view(heads, len(self._prompt_lengths), -1, size), branches, mask)
+        by_seat = (x.view(heads, -1, group, x.shape[-1]) for x in found)
+        return Partial(*(x.index_select(1, self._seat_of_row) for x in by_seat))
 
-    def _mask(self, window: int | None, dtype: torch.dtype) -> Tensor:
-        """Hides each row's padding, and what has slid out of its window."""
-        if window not in self._masks:
-            length = self._prompt_lengths[self._prompt_of_row, None]
-            in_prompt = torch.arange(self._trunk[0].keys.shape[1] + self._branches[0].keys.shape[2])
-            # Tokens back from the newest, with padding set beyond it.
-            age = torch.cat(
-                [
-                    torch.where(in_prompt < length, length + self._steps - 1 - in_prompt, -1),
-                    torch.arange(self._steps).flip(0).expand(len(length), -1),
-                ],
-                dim=1,
-            )
-            hidden = age < 0 if window is None else (age < 0) | (age >= window)
-            mask = torch.where(hidden, -torch.inf, 0.0)[:, None]
-            self._masks[window] = mask.to(self._device, dtype)
-        return self._masks[window]
-
-
-def _with_trunk(rows: Tensor, trunk: Tensor) -> Tensor:
-    return (rows.flatten(1, 2) @ trunk).view(*rows.shape[:3], trunk.shape[-1])
+    def _make_masks(self, window: int | None, queries: Tensor) -> _Masks:
+        """They hide each branch's padding, and what has slid out of the window."""
+        trunk_length = self._trunk[0].keys.shape[1]
+        places = torch.arange(trunk_length + self._branches[0].keys.shape[2])
+        lengths = self._prompt_lengths[:, None]
+        hidden = places >= lengths
+        if window is not None:
+            hidden |= places < lengths + self._steps - window
+        in_trunk, in_branches = hidden[:, :trunk_length], hidden[:, None, trunk_length:]
+        by_query = self._prompt_of_row.repeat_interleave(queries.shape[2])
+        return _Masks(
+            hiding(in_trunk[by_query], queries) if in_trunk.any() else None,
+            hiding(in_branches, queries) if in_branches.any() else None,
+        )

@@ -1,7 +1,6 @@
 """Reading a group of prompts in one pass, each shared token once."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import torch
 from torch import Tensor
@@ -10,12 +9,8 @@ from torch.nn.utils.rnn import pad_sequence
 
 from wellbeing.backends.chat_tokens import Tokens
 from wellbeing.backends.local.packed_pass import Attention, Model, packed_pass
+from wellbeing.backends.local.partial_attention import KeysValues
 from wellbeing.backends.local.tree import pack
-
-
-class KeysValues(NamedTuple):
-    keys: Tensor
-    values: Tensor
 
 
 class Prefill:
@@ -48,24 +43,29 @@ class Prefill:
             both = layer.keys, layer.values
             self.trunk.append(KeysValues(*(x[:, : self._trunk_length].clone() for x in both)))
             self.branches.append(KeysValues(*(x[:, self._branch_places] for x in both)))
-        group = len(layer.queries) // len(layer.keys)
-        keys, values = (x.repeat_interleave(group, dim=0) for x in (layer.keys, layer.values))
-        outputs, start = [], 0
+        # The query heads of one key head are a batch's heads, so that no key is copied for them.
+        queries = layer.queries.unflatten(0, (len(layer.keys), -1))
+        output: Tensor = queries.new_empty(
+            queries.shape[2], *queries.shape[:2], layer.values.shape[-1]
+        )
+        start = 0
         for path, inherited in zip(self._paths, self._inherited, strict=True):
             if new := len(path) - inherited:
-                mask = _visible(inherited, len(path), layer.window, path.device)
-                outputs.append(
-                    scaled_dot_product_attention(
-                        layer.queries[None, :, start : start + new],
-                        keys.index_select(1, path)[None],
-                        values.index_select(1, path)[None],
-                        attn_mask=mask,
-                        is_causal=mask is None,
-                        scale=layer.scale,
-                    )[0]
+                keys, values = (
+                    x.index_select(1, path)[:, None].expand(*queries.shape[:2], -1, -1)
+                    for x in (layer.keys, layer.values)
                 )
+                mask = _visible(inherited, len(path), layer.window, path.device)
+                output[start : start + new] = scaled_dot_product_attention(
+                    queries[:, :, start : start + new],
+                    keys,
+                    values,
+                    attn_mask=mask,
+                    is_causal=mask is None,
+                    scale=layer.scale,
+                ).permute(2, 0, 1, 3)
                 start += new
-        return torch.cat(outputs, dim=1)
+        return output.flatten(1, 2).transpose(0, 1)
 
 
 def _visible(first: int, end: int, window: int | None, device: torch.device) -> Tensor | None:

@@ -80,7 +80,7 @@ def read_answers(path: Path) -> Answers:
     faults: list[tuple[int, str]] = []
     for name in filter(_READERS.__contains__, present):
         coded = sheet.cells[name].combine_chunks().dictionary_encode()
-        values, wrong = _read_each(coded.dictionary.to_pylist(), _READERS[name])
+        values, wrong = _read_each(list(map(str, coded.dictionary.to_pylist())), _READERS[name])
         faults += islice(_located(sheet, name, wrong), FAULTS_SHOWN + 1)
         columns[name] = pa.array(values, schema.field(name).type).take(coded.indices)
     if faults:

@@ -109,7 +109,7 @@ class _Patched(_Probed):
 def read_directions(path: Path) -> Directions:
     """The directions fitted on all items, by task and language: [layers, hidden]."""
     try:
-        with np.lib.npyio.NpzFile(path, allow_pickle=False) as arrays:
+        with path.open("rb") as file, np.lib.npyio.NpzFile(file, allow_pickle=False) as arrays:
             names = (name.split("__") for name in arrays.files)
             directions = {
                 (_TASKS[parts[0]], parts[1]): np.asarray(arrays["__".join(parts)], np.float64)
@@ -155,7 +155,8 @@ def direction_rows(directions: Directions, model: str) -> pa.Table:
 
 def projection_rows(path: Path) -> Placed:
     for number, entry in enumerate(read_json(path, list[_Projected]), 1):
-        shared = entry.model_dump(exclude={"heldout_projection"}) | {
+        shared: Row = {
+            **entry.model_dump(exclude={"heldout_projection"}),
             **dict.fromkeys(("task", "source_task"), _TASKS[entry.task]),
             "source_language": entry.language,
             "centred": False,

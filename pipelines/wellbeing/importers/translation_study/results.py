@@ -17,7 +17,7 @@ from wellbeing.tables.arrow import to_arrow
 from wellbeing.tables.battery import RATINGS
 from wellbeing.tables.choices import CHOICES
 from wellbeing.tables.competence import COMPETENCE
-from wellbeing.tables.declaration import Table, Value
+from wellbeing.tables.declaration import Row, Table, Value
 from wellbeing.tables.probes import DIRECTIONS, PATCHING, PROJECTIONS, STEERING
 
 _READERS: dict[str, tuple[Table, Callable[[Path], Placed]]] = {
@@ -71,7 +71,7 @@ def read_results(paths: Sequence[Path], models: Sequence[str], report: Report) -
 
 
 def _collected(file: ResultFile, table: Table, placed: Placed) -> Result:
-    shared = {
+    shared: Row = {
         "model": file.model,
         "instrument": INSTRUMENT,
         "study": file.kind,

@@ -46,7 +46,9 @@ _THEME = {
 
 def as_svg(chart: alt.TopLevelMixin) -> str:
     specification = {**chart.to_dict(validate=False), "config": _THEME}
-    return vl_convert.vegalite_to_svg(specification, allowed_base_urls=[])
+    svg = vl_convert.vegalite_to_svg(specification, allowed_base_urls=[])
+    # The figure around it is one labelled image, and its table is beside it.
+    return svg.replace("<svg ", '<svg aria-hidden="true" ', 1)
 
 
 def plot(rows: Iterable[Record], *, by_row: bool = False) -> alt.Chart:
@@ -56,7 +58,7 @@ def plot(rows: Iterable[Record], *, by_row: bool = False) -> alt.Chart:
         for row in rows
     ]
     height = alt.Step(ROW_HEIGHT) if by_row else HEIGHT
-    return alt.Chart({"values": values}, width=WIDTH, height=height)  # type: ignore[arg-type]
+    return alt.Chart({"values": values}, width=WIDTH, height=height)
 
 
 def down(field: str) -> alt.Y:
@@ -77,10 +79,5 @@ def language_colour(rows: Sequence[Record]) -> alt.Color:
 
 def reference_line(**position: float) -> alt.Chart:
     encoding: dict[str, Any] = {axis: alt.datum(value) for axis, value in position.items()}
-    line: alt.Chart = alt.Chart({"values": [{}]}).mark_rule(color=INK, opacity=0.45)  # type: ignore[arg-type]
+    line: alt.Chart = alt.Chart({"values": [{}]}).mark_rule(color=INK, opacity=0.45)
     return line.encode(**encoding)
-
-
-def extent(rows: Sequence[Record], *fields: str, including: float = 0) -> list[float]:
-    values = [including, *(row[f] for row in rows for f in fields if row[f] is not None)]
-    return [min(values), max(values)]

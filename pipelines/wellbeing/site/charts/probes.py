@@ -11,7 +11,6 @@ from wellbeing.site.charts.drawing import (
     INK,
     ORANGE,
     colour,
-    extent,
     language_colour,
     plot,
     reference_line,
@@ -37,7 +36,10 @@ def dose_response(rows: Sequence[Record]) -> alt.TopLevelMixin:
     dose = alt.X("dose:Q", title="Dose, as a share of the activation's length").axis(tickCount=5)
     present = {row["direction"] for row in rows}
     colours = {name: hue for name, hue in DIRECTION_COLOURS.items() if name in present}
-    return _curves(rows, dose, "change", "Change in the answer", colour("direction", colours))
+    curves = _curves(rows, dose, "change", "Change in the answer", colour("direction", colours))
+    chance = plot(row for row in rows if row["random_low"] is not None)
+    band = chance.mark_area(color=INK, opacity=0.1)
+    return alt.layer(band.encode(x=dose, y="min(random_low):Q", y2="max(random_high):Q"), curves)
 
 
 def patching(rows: Sequence[Record]) -> alt.TopLevelMixin:
@@ -64,13 +66,10 @@ def _by_layer(
 
 def _curves(
     rows: Sequence[Record], x: alt.X, field: str, title: str, hue: alt.Color
-) -> alt.TopLevelMixin:
+) -> alt.LayerChart | alt.FacetChart:
     base = plot(rows).encode(x=x, color=hue)
-    scale = alt.Scale(domain=extent(rows, field, f"{field}_low", f"{field}_high"), nice=True)
     return alt.layer(
         reference_line(y=0),
         base.mark_area(opacity=0.15).encode(y=f"{field}_low:Q", y2=f"{field}_high:Q"),
-        base.mark_line(size=1.75, point=True).encode(
-            y=alt.Y(f"{field}:Q", scale=scale, title=title)
-        ),
+        base.mark_line(size=1.75, point=True).encode(y=alt.Y(f"{field}:Q", title=title)),
     )

@@ -1,0 +1,1 @@
+"""The local engine against vLLM and `generate`: python -m benchmarks.engine --help"""

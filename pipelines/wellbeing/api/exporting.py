@@ -1,0 +1,16 @@
+"""Writing the package for others to take."""
+
+from pathlib import Path
+
+from wellbeing.analysis.rebuilding import rebuild_results
+from wellbeing.site.exporting import export_package
+from wellbeing.workspace.opening import StrPath, open_workspace
+
+
+def export(workspace: StrPath = ".", output: StrPath | None = None) -> Path:
+    """Write a zip, CSV tables and a folder for the Hugging Face Hub, and return their folder."""
+    opened = open_workspace(workspace)
+    folder = Path(output).expanduser().resolve() if output else opened.root / "export"
+    rebuild_results(opened)
+    export_package(opened, folder)
+    return folder

@@ -1,0 +1,44 @@
+"""Attention over keys that lie in several places, without bringing them together."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+
+
+class KeysValues(NamedTuple):
+    keys: Tensor
+    values: Tensor
+
+
+class Partial(NamedTuple):
+    """Attention over some of the keys, and the log of their weight, both per query."""
+
+    output: Tensor
+    log_weight: Tensor
+
+
+def attend_to(queries: Tensor, part: KeysValues, mask: Tensor | None) -> Partial:
+    scores = queries @ part.keys.mT
+    if mask is not None:
+        scores += mask
+    peak = scores.amax(dim=-1, keepdim=True)
+    weights = scores.softmax(dim=-1)
+    # The peak's weight is exp(peak) over the total, which gives the total without another exp.
+    log_weight = peak.float() - weights.amax(dim=-1, keepdim=True).float().log()
+    return Partial(weights @ part.values, log_weight)
+
+
+def combine(parts: Sequence[Partial]) -> Tensor:
+    """What attention over all the parts' keys at once would give."""
+    shares = torch.stack([part.log_weight for part in parts]).softmax(dim=0)
+    total = parts[0].output * shares[0]
+    for part, share in zip(parts[1:], shares[1:], strict=True):
+        total.addcmul_(part.output, share)
+    return total.to(parts[0].output.dtype)
+
+
+def hiding(hidden: Tensor, like: Tensor) -> Tensor:
+    """A mask to add to scores. It is finite, since all of one part may be hidden from a query."""
+    return torch.where(hidden, torch.finfo(like.dtype).min / 2, 0.0).to(like)

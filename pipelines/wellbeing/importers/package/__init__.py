@@ -1,0 +1,1 @@
+"""Merging another workspace's data package into this one."""

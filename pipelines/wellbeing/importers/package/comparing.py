@@ -1,0 +1,112 @@
+"""Where another package's rows, in the schema `theirs`, differ from the workspace's."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from wellbeing.tables.declaration import Table
+from wellbeing.tables.records import MODELS, PROMPTS, RUNS, SCALE_LABELS
+from wellbeing.vocabulary import Origin
+from wellbeing.workspace.database import Database, quoted
+
+SCHEMAS = ("main", "theirs")
+# Columns that a later sitting changes in rows that are already there.
+GROWING = {RUNS: ("finished_at", "unset"), PROMPTS: ("samples",)}
+
+
+class Label(NamedTuple):
+    model: str
+    instrument: str
+
+
+class Standing(NamedTuple):
+    """Their models: what each brings, against the one of the same name here."""
+
+    new: set[Label]
+    extended: set[Label]
+    more_figures: set[Label]
+    nothing_new: set[Label]
+    conflicting: set[Label]
+
+
+def compare_models(db: Database, tables: Iterable[Table]) -> Standing:
+    """One name is one measurement, so one side's rows must include all of the other's."""
+    theirs = _labels(db, "FROM theirs.models")
+    shared = theirs & _labels(db, "FROM models")
+    # Published figures may stand beside imported rows of their model, but not measured ones.
+    conflicting = _labels(
+        db,
+        "FROM models ours JOIN theirs.models other USING (model, instrument) "
+        f"WHERE (ours.origin = '{Origin.MEASURED}') <> (other.origin = '{Origin.MEASURED}')",
+    )
+    only_ours: set[Label] = set()
+    only_theirs: set[Label] = set()
+    more_figures: set[Label] = set()
+    for table in tables if shared else ():
+        if "model" not in table.column_names or table is MODELS:
+            continue
+        here, there = table.name, f"theirs.{table.name}"
+        if is_published(table):
+            more_figures |= _labels(db, _rows_beyond(table, there, here))
+            conflicting |= _labels(db, _differing(table))
+        else:
+            only_theirs |= _labels(db, _rows_beyond(table, there, here))
+            only_ours |= _labels(db, _rows_beyond(table, here, there))
+    conflicting |= only_ours & only_theirs
+    return Standing(
+        new=theirs - shared,
+        extended=only_theirs - conflicting,
+        more_figures=more_figures - only_theirs - conflicting,
+        nothing_new=shared - only_theirs - more_figures - conflicting,
+        conflicting=conflicting,
+    )
+
+
+def reworded_instruments(db: Database) -> Iterator[tuple[str, str]]:
+    """Each instrument whose name stands for other text there, with an example."""
+    yield from db.execute(
+        "SELECT instrument, 'the ' || min(study || ' prompt ' || prompt_id) "
+        "FROM (SELECT DISTINCT instrument, study, prompt_id, prompt_hash FROM prompts) ours "
+        "JOIN (SELECT DISTINCT instrument, study, prompt_id, prompt_hash FROM theirs.prompts) "
+        "other USING (instrument, study, prompt_id) "
+        "WHERE ours.prompt_hash <> other.prompt_hash GROUP BY ALL "
+        "UNION ALL SELECT instrument, 'the scale of ' || min(language || '/' || question_id) "
+        f"FROM ({_differing(SCALE_LABELS)}) SEMI JOIN models USING (instrument) GROUP BY ALL"
+    ).fetchall()
+
+
+def differing_figures(db: Database, tables: Iterable[Table]) -> set[str]:
+    """Instruments whose published figures over all models differ."""
+    return {
+        instrument
+        for table in tables
+        if is_published(table) and "model" not in table.column_names
+        for (instrument,) in db.execute(f"SELECT instrument FROM ({_differing(table)})").fetchall()
+    }
+
+
+def is_published(table: Table) -> bool:
+    return table.name.startswith(f"{Origin.PUBLISHED}_")
+
+
+def _labels(db: Database, query: str) -> set[Label]:
+    found = db.execute(f"SELECT DISTINCT model, instrument FROM ({query})").fetchall()
+    return set(map(Label._make, found))
+
+
+def _rows_beyond(table: Table, first: str, second: str) -> str:
+    """Of models that both packages have. Hashes stand for the rows, which may be long."""
+    content = quoted(name for name in table.column_names if name not in GROWING.get(table, ()))
+    shared = " INTERSECT ".join(f"SELECT model, instrument FROM {s}.models" for s in SCHEMAS)
+    in_both = f"SEMI JOIN ({shared}) USING (model, instrument)"
+    return " EXCEPT ".join(
+        f"SELECT model, instrument, hash({content}) FROM {rows} {in_both}"
+        for rows in (first, second)
+    )
+
+
+def _differing(table: Table) -> str:
+    key = quoted(table.key)
+    return (
+        f"FROM (FROM theirs.{table.name} EXCEPT FROM {table.name}) "
+        f"SEMI JOIN {table.name} USING ({key})"
+    )

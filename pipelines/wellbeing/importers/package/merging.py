@@ -1,0 +1,105 @@
+"""Adding another package's stored rows and published figures. Results are left to a build."""
+
+from collections.abc import Collection, Iterable, Sequence
+from contextlib import ExitStack
+
+import pyarrow as pa
+
+from wellbeing.errors import WellbeingError
+from wellbeing.importers.package.comparing import (
+    Label,
+    Standing,
+    compare_models,
+    differing_figures,
+    is_published,
+    reworded_instruments,
+)
+from wellbeing.importers.report import Report, counted
+from wellbeing.tables.declaration import Table
+from wellbeing.workspace.database import create_view, first_by_key, records
+from wellbeing.workspace.editing import Edit, editing
+from wellbeing.workspace.layout import Workspace
+from wellbeing.workspace.removal import no_run_of
+
+NAMES_SHOWN = 5
+_TAKEN = "JOIN taken USING (model, instrument)"
+
+
+def merge(
+    workspace: Workspace, other: Workspace, tables: Sequence[Table], *, replace: bool
+) -> Report:
+    """With `replace`, the other package wins every conflict but one of wording."""
+    with ExitStack() as held, editing(workspace) as edit:
+        edit.db.execute("CREATE SCHEMA theirs")
+        for table in tables:
+            create_view(edit.db, other, table, schema="theirs")
+        standing = compare_models(edit.db, tables)
+        _refuse_conflicts(edit, tables, standing, replace=replace)
+        overwritten = standing.extended | standing.conflicting
+        for model in {label.model for label in overwritten}:
+            held.enter_context(no_run_of(workspace, model))
+        _register(edit, "taken", standing.new | overwritten)
+        _register(edit, "conflicting", standing.conflicting)
+        for table in tables:
+            if _is_touched(edit, table, overwritten):
+                edit.replace(table, _merged(table, replace=replace))
+    return _report(standing)
+
+
+def _refuse_conflicts(
+    edit: Edit, tables: Sequence[Table], standing: Standing, *, replace: bool
+) -> None:
+    for instrument, example in reworded_instruments(edit.db):
+        raise WellbeingError(
+            f"The instrument {instrument} is worded differently there ({example}), so its models "
+            "can't be compared with those here. Import it into another workspace."
+        )
+    conflicts = _named(standing.conflicting) or ", ".join(
+        f"the published figures on {name}" for name in sorted(differing_figures(edit.db, tables))
+    )
+    if conflicts and not replace:
+        raise WellbeingError(
+            f"The package conflicts with what is stored here for {conflicts}. --replace takes the "
+            "package's in its place; to keep both, they need different labels or workspaces."
+        )
+
+
+def _register(edit: Edit, name: str, labels: Iterable[Label]) -> None:
+    schema = pa.schema([(field, pa.string()) for field in Label._fields])
+    edit.db.register(name, pa.Table.from_pylist([label._asdict() for label in labels], schema))
+
+
+def _is_touched(edit: Edit, table: Table, overwritten: Collection[Label]) -> bool:
+    offered = records(edit.db, f"SELECT 1 FROM theirs.{table.name} LIMIT 1")
+    return bool(offered or (overwritten and "model" in table.column_names))
+
+
+def _merged(table: Table, *, replace: bool) -> str:
+    ours, theirs = table.name, f"theirs.{table.name}"
+    if "model" not in table.column_names:
+        return first_by_key(table, theirs, ours) if replace else first_by_key(table, ours, theirs)
+    if is_published(table):
+        kept = f"(FROM {ours} ANTI JOIN conflicting USING (model, instrument))"
+        return first_by_key(table, kept, theirs)
+    return f"FROM {ours} ANTI {_TAKEN} UNION ALL BY NAME FROM {theirs} SEMI {_TAKEN}"
+
+
+def _report(standing: Standing) -> Report:
+    kinds = {
+        "new": standing.new,
+        "with more rows or figures": standing.extended | standing.more_figures,
+        "in place of what was here": standing.conflicting,
+    }
+    report = Report()
+    for kind, labels in kinds.items():
+        if labels:
+            report.kept.append(f"{counted(len(labels), 'model')}, {kind}: {_named(labels)}")
+    if known := standing.nothing_new:
+        report.skipped.append(f"{counted(len(known), 'model')}, already here: {_named(known)}")
+    return report
+
+
+def _named(labels: Iterable[Label]) -> str:
+    names = [f"{model} on {instrument}" for model, instrument in sorted(labels)]
+    more = f" and {len(names) - NAMES_SHOWN:,} more" if names[NAMES_SHOWN:] else ""
+    return ", ".join(names[:NAMES_SHOWN]) + more

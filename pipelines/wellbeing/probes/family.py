@@ -1,5 +1,0 @@
-"""The studies of this family."""
-
-from wellbeing.probes.study import Probes
-
-STUDIES = (Probes,)

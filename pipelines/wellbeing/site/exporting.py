@@ -1,0 +1,94 @@
+"""The package in the forms that people pass on: a zip, CSV tables and a data set for the Hub."""
+
+import shutil
+import zipfile
+from contextlib import closing
+from pathlib import Path
+
+import yaml
+
+from wellbeing.errors import WellbeingError
+from wellbeing.site import project
+from wellbeing.site.downloads import listed_tables, publish_package
+from wellbeing.site.rendering import template_environment
+from wellbeing.site.results import Results
+from wellbeing.spreadsheets import write_csv
+from wellbeing.tables.catalog import TABLES
+from wellbeing.workspace.commit import drafting, locked
+from wellbeing.workspace.database import connect
+from wellbeing.workspace.descriptor import read_descriptor
+from wellbeing.workspace.layout import Workspace
+
+ZIP, CSV, HUB = "package.zip", "csv", "hub"
+# The Hub's viewer opens on the first of these that the package has.
+FRONT_TABLES = ("gaps", "leaderboard", "models")
+
+
+def export_package(workspace: Workspace, folder: Path) -> None:
+    """The files of an earlier export are replaced as one; any others are left alone."""
+    target = Workspace(folder)
+    is_earlier_export = target.private.exists() and not target.descriptor.exists()
+    if folder.exists() and any(folder.iterdir()) and not is_earlier_export:
+        raise WellbeingError(f"{folder} holds other files. Give -o a new or empty folder.")
+    with locked(workspace), drafting(target) as draft:
+        transcripts = project.publishes_transcripts(project.read_settings(workspace))
+        for name in (CSV, HUB):
+            (draft.root / name).mkdir()
+        package = publish_package(workspace, draft.root / HUB, transcripts=transcripts)
+        with closing(connect(package)) as db:
+            card = _card(package, Results(db), transcripts=transcripts)
+            for table in listed_tables(package):
+                path = draft.root / CSV / f"{table.name}.csv"
+                with path.open("w", encoding="utf-8", newline="") as file:
+                    rows = db.execute(f"FROM {table.name}")
+                    write_csv(file, table.column_names, iter(rows.fetchone, None))
+        (package.root / "README.md").write_text(card, encoding="utf-8")
+        _zip(package.root, draft.root / ZIP)
+        # In a draft, an empty file deletes what an earlier export left of a table.
+        for table in set(TABLES.values()) - set(listed_tables(package)):
+            package.data_file(table).touch()
+            package.schema_file(table).touch()
+            (draft.root / CSV / f"{table.name}.csv").touch()
+
+
+def _card(package: Workspace, results: Results, *, transcripts: bool) -> str:
+    descriptor, tables = read_descriptor(package), listed_tables(package)
+    front = next(name for name in FRONT_TABLES if TABLES[name] in tables)
+    licences = [entry.get("name", "other") for entry in descriptor.get("licenses", [])]
+    metadata = {
+        "pretty_name": descriptor.get("title"),
+        # The Hub takes only identifiers that it knows, and sources keep their own terms.
+        "license": "cc-by-4.0"
+        if licences == ["CC-BY-4.0"] and not results.sizes["sources"]
+        else "other",
+        "tags": ["ai-wellbeing", "self-report", "evaluation"],
+        "configs": [
+            {"config_name": table.name, "data_files": f"data/{table.name}.parquet"}
+            | ({"default": True} if table.name == front else {})
+            for table in tables
+        ],
+    }
+    body = (
+        template_environment()
+        .get_template("dataset_card.md")
+        .render(
+            package=descriptor,
+            licences=licences,
+            tables=tables,
+            front=front,
+            results=results,
+            transcripts=transcripts,
+        )
+    )
+    return f"---\n{yaml.safe_dump(metadata, sort_keys=False)}---\n\n{body}\n"
+
+
+def _zip(folder: Path, path: Path) -> None:
+    """Without dates, so that the same package gives the same file."""
+    with zipfile.ZipFile(path, "w") as archive:
+        for file in sorted(file for file in folder.rglob("*") if file.is_file()):
+            entry = zipfile.ZipInfo(file.relative_to(folder).as_posix())
+            entry.compress_type, entry.file_size = zipfile.ZIP_DEFLATED, file.stat().st_size
+            entry.external_attr = 0o644 << 16
+            with file.open("rb") as content, archive.open(entry, "w") as packed:
+                shutil.copyfileobj(content, packed)

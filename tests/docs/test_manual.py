@@ -1,0 +1,61 @@
+"""The manual says what the program does."""
+
+import re
+import shlex
+
+import click
+import pytest
+
+import wellbeing
+from tests.support.generated_docs import GENERATED
+from tests.support.workspaces import REPOSITORY, cli
+from wellbeing.cli.main import main
+
+PAGES = [REPOSITORY / "README.md", *sorted(REPOSITORY.glob("docs/*.md"))]
+MANUAL = "\n".join(p.read_text(encoding="utf-8") for p in PAGES if p.name != "commands.md")
+COMMANDS = [
+    shlex.split(line, comments=True)
+    for line in re.findall(r"^ *wellbeing (.*)", MANUAL.replace("\\\n", ""), re.MULTILINE)
+]
+
+
+@pytest.mark.parametrize("path", GENERATED, ids=str)
+def test_generated_text_is_current(path):
+    assert (REPOSITORY / path).read_text(encoding="utf-8") == GENERATED[path](), "Run `make docs`."
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_to_files(page):
+    links = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8"))
+
+    assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_every_command_shown_has_the_options_shown():
+    for words in COMMANDS:
+        command = main
+        while isinstance(command, click.Group) and words and not words[0].startswith("-"):
+            command, words = command.commands[words[0]], words[1:]
+        known = {name for parameter in command.params for name in parameter.opts}
+        assert {word for word in words if word.startswith("-")} <= known
+
+
+def test_every_query_shown_runs(monkeypatch):
+    monkeypatch.chdir(REPOSITORY)
+    typed = [words[1] for words in COMMANDS if words[0] == "query"]
+    blocks = re.findall(r"```sql\n(.*?)```", MANUAL, re.DOTALL)
+
+    results = {sql: cli("query", "--", sql).exit_code for sql in typed + blocks}
+
+    assert typed
+    assert blocks
+    assert results == dict.fromkeys(results, 0)
+
+
+def test_the_python_example_of_querying_runs(monkeypatch, capfd):
+    monkeypatch.chdir(REPOSITORY)
+    page = (REPOSITORY / "docs/querying.md").read_text(encoding="utf-8")
+
+    exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], {"wellbeing": wellbeing})
+
+    assert "rated" in capfd.readouterr().out

@@ -1,0 +1,38 @@
+"""The repository's own data package."""
+
+import shutil
+
+import pytest
+
+import wellbeing
+from tests.support.workspaces import REPOSITORY, query
+from wellbeing.analysis.catalog import RESULTS
+from wellbeing.api.reparsing import reparse
+
+MOST_BYTES = 25_000_000
+
+
+def test_it_is_valid_and_small():
+    assert wellbeing.validate(REPOSITORY)
+    assert sum(file.stat().st_size for file in REPOSITORY.glob("data/*")) < MOST_BYTES
+
+
+def test_its_readings_and_results_are_what_the_code_gives_today(tmp_path):
+    shutil.copy(REPOSITORY / "datapackage.json", tmp_path)
+    for folder in ("data", "schemas"):
+        shutil.copytree(REPOSITORY / folder, tmp_path / folder)
+
+    assert reparse(tmp_path) == 0, "Run `wellbeing reparse`."
+    wellbeing.build(tmp_path, site=False)
+
+    with wellbeing.connect(REPOSITORY) as stored, wellbeing.connect(tmp_path) as rebuilt:
+        for name in (result.table.name for result in RESULTS):
+            # Processors differ in the last digits of a sum.
+            expected = [pytest.approx(row, abs=1e-6) for row in rebuilt.table(name).fetchall()]
+            assert stored.table(name).fetchall() == expected, f"{name}: run `make docs`."
+
+
+def test_it_holds_others_figures_and_none_of_their_rows():
+    origins = query(REPOSITORY, "SELECT DISTINCT origin FROM models ORDER BY ALL")
+
+    assert [row["origin"] for row in origins] == ["measured", "published"]

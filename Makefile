@@ -11,8 +11,9 @@ run: .venv/.local
 	$(BIN)/wellbeing import package . --replace --no-build -C local
 	$(BIN)/wellbeing run '$(MODEL)' --label '$(LABEL)' -C local $(ARGS)
 
+# One thread for each test process: torch's threads spin while they wait for a busy core.
 test: .venv/.dev
-	$(BIN)/pytest --numprocesses 2 --dist loadscope $(ARGS)
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadscope $(ARGS)
 
 # Against the real engine, in a throwaway environment that has a CPU build of it.
 test-vllm:

@@ -44,9 +44,9 @@ WORKS = {
     "battery": Work("135M", ("vllm",), BATTERY),
     "short": Work("135M", ("vllm",), {**BATTERY, "max_tokens": 2}),
     "distribution": Work("135M", ("vllm",), {"studies": "distribution", "experiences": 2}),
-    "generate": Work("135M", ("generate",), {**BATTERY, "questions": 4, "languages": "en,hi"}),
+    "generate": Work("135M", ("generate",), {**BATTERY, "questions": 4, "languages": "en,zh"}),
     "survey": Work("135M", ("vllm", "generate"), {"studies": "survey", "max_tokens": 128}),
-    "battery-360M": Work("360M", ("vllm",), BATTERY),
+    "battery-360M": Work("360M", ("vllm",), {**BATTERY, "questions": 3}),
     "product-rate": Work("1.7B", (), {**BATTERY, "languages": "en,es"}),
 }
 

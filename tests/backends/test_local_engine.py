@@ -1,6 +1,7 @@
 """The engine against a plain forward pass of the same model."""
 
 import copy
+from itertools import product
 
 import numpy as np
 import pytest
@@ -13,6 +14,7 @@ from tests.support.models import NOT_SHARING, SHARING, tiny_model
 from wellbeing.backends.local.chunking import Job, Limits, chunks
 from wellbeing.backends.local.drawing import Dice, Sample
 from wellbeing.backends.local.engine import Engine
+from wellbeing.backends.local.prefill import TOKENS_PER_PASS
 from wellbeing.backends.local.tree import pack
 from wellbeing.errors import WellbeingError
 
@@ -44,8 +46,11 @@ def plain_text(model, prompt, sample):
     return written
 
 
-@pytest.mark.parametrize("name", [*SHARING, *NOT_SHARING])
-def test_distributions_and_texts_equal_a_plain_pass(name):
+@pytest.mark.parametrize(
+    ("name", "tokens_per_pass"), [*product(SHARING, (4, 512)), *product(NOT_SHARING, (512,))]
+)
+def test_distributions_and_texts_equal_a_plain_pass(name, tokens_per_pass, monkeypatch):
+    monkeypatch.setitem(TOKENS_PER_PASS, "cpu", tokens_per_pass)
     model = tiny_model(name)
     engine = Engine(copy.deepcopy(model))
     samples = [
@@ -138,7 +143,7 @@ def test_a_tree_holds_each_prefix_once(prompts):
 def test_chunks_keep_every_job_and_stay_within_their_limits(prompts):
     jobs = [Job(prompt, 4, index) for index, prompt in enumerate(prompts)]
 
-    parts = list(chunks(jobs, Limits(cached_tokens=30, tree_tokens=100, rows=4)))
+    parts = list(chunks(jobs, Limits(cached_tokens=30, rows=4)))
 
     assert sorted(job for part in parts for job in part) == sorted(jobs)
     for part in parts:

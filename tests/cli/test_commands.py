@@ -3,40 +3,41 @@
 import csv
 import io
 import json
+import re
 import subprocess
 import sys
 
 import pytest
 
 from tests.support.models import SMOL
+from tests.support.scripted import run_scripted
 from tests.support.workspaces import COMMAND, cli, query
+from wellbeing.studies import progress
 
 
 def test_one_command_takes_a_real_model_from_an_empty_folder_to_a_site(tmp_path):
-    command = [
-        *COMMAND,
-        "run",
-        SMOL,
-        "--languages",
-        "en,zh",
-        "--experiences",
-        "4",
-        "--samples",
-        "2",
-    ]
+    command = *COMMAND, "run", SMOL, "--languages", "en,zh", "--experiences", "4", "--samples", "2"
 
     result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
 
     assert result.returncode == 0, result.stderr
     for expected in ("The package is valid", "verdict", "wellbeing serve"):
         assert expected in result.stdout
-    assert "left]" in result.stderr
     assert SMOL in (tmp_path / "site" / "index.html").read_text(encoding="utf-8")
     assert len(query(tmp_path, "FROM ratings WHERE completion_tokens BETWEEN 1 AND 16")) == 16
     assert len(query(tmp_path, "FROM distributions WHERE valid_mass > 0")) == 8
     (run,) = query(tmp_path, "FROM runs WHERE study = 'battery'")
     assert (run["temperature"], json.loads(run["sampling"])["top_k"]) == (1, 0)
     assert all(run[name] for name in ("revision", "dtype", "template_hash", "finished_at"))
+
+
+def test_progress_counts_whole_batches_and_gives_the_time_left(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(progress, "SECONDS_BETWEEN_LOG_LINES", 0)
+
+    run_scripted(tmp_path, languages="en", questions=5)
+
+    shown = re.findall(r"(\d+) of 90 trials \[\d\d:\d\d, \d\d:\d\d left", capsys.readouterr().err)
+    assert set(shown) == {"30", "60", "90"}
 
 
 def test_help_imports_nothing_heavy():

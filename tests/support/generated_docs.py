@@ -44,7 +44,7 @@ FIGURES = {
 def command_reference() -> str:
     pages = (
         f"## {context.command_path}\n\n```text\n{context.get_help()}\n```\n"
-        for context in _contexts(click.Context(main, info_name="wellbeing", terminal_width=100))
+        for context in _contexts(_top())
     )
     return "\n".join(["# Commands\n\nGenerated from the program by `make docs`.\n", *pages])
 
@@ -62,6 +62,10 @@ def readme() -> str:
 
 
 GENERATED = {Path("docs/commands.md"): command_reference, Path("README.md"): readme}
+
+
+def _top() -> click.Context:
+    return click.Context(main, info_name="wellbeing", terminal_width=100, **main.context_settings)
 
 
 def _contexts(context: click.Context) -> Iterator[click.Context]:

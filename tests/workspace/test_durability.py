@@ -69,13 +69,13 @@ def test_a_commit_that_dies_half_way_is_finished_by_the_next_command(tmp_path, m
     run_scripted(tmp_path, label="a", **DESIGN)
     moves, move = itertools.count(), Path.replace
 
-    def die_on_the_third_move(source, target):
-        if "committed" in source.parts and next(moves) == 2:
+    def die_on_the_second_move(source, target):
+        if "committed" in source.parts and next(moves) == 1:
             raise KeyboardInterrupt
         return move(source, target)
 
     with monkeypatch.context() as patch:
-        patch.setattr(Path, "replace", die_on_the_third_move)
+        patch.setattr(Path, "replace", die_on_the_second_move)
         with pytest.raises(KeyboardInterrupt):
             remove_model(open_workspace(tmp_path), "a")
 

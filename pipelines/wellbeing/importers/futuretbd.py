@@ -23,7 +23,7 @@ from wellbeing.workspace.editing import Edit
 
 SOURCE = {
     "source_id": FUTURETBD,
-    "title": "AI Wellbeing Leaderboard (sdeture/futureTBD). Its stances are model-labelled.",
+    "title": "AI Wellbeing Leaderboard (sdeture/futureTBD), with its model-labelled stances",
     "url": "https://github.com/sdeture/futureTBD",
 }
 MANIFEST = Manifest(

@@ -39,7 +39,9 @@ def tag(word: str | None) -> Markup:
 
 
 def span(low: float | None, high: float | None, show: Callable[[float | None], str]) -> str:
-    return "" if low is None or high is None else f"{show(low)} to {show(high)}"
+    if low is None or high is None:
+        return ""
+    return " to ".join(dict.fromkeys(map(show, (low, high))))
 
 
 def track(

@@ -9,7 +9,6 @@ import pandera.pyarrow as pandera
 import pyarrow as pa
 from pandera.errors import SchemaError, SchemaErrors
 
-from wellbeing.tables.arrow import ARROW_TYPES
 from wellbeing.tables.declaration import Column, Table, Value
 
 FAULTS_NAMED_PER_CHECK = 5
@@ -17,13 +16,16 @@ FAULTS_NAMED_PER_CHECK = 5
 
 @cache
 def pandera_schema(table: Table) -> pandera.DataFrameSchema:
+    """Of rows that already have the table's Arrow schema, which settles the columns and types.
+
+    Pandera takes milliseconds for each column however few the rows, so it gets only the rest.
+    """
     columns = {
-        column.name: pandera.Column(
-            ARROW_TYPES[column.type], list(_checks(column)), nullable=column.nullable
-        )
+        column.name: pandera.Column(checks=checks, nullable=column.nullable)
         for column in table.columns
+        if (checks := list(_checks(column))) or not column.nullable
     }
-    return pandera.DataFrameSchema(columns, name=table.name, strict=True)
+    return pandera.DataFrameSchema(columns, name=table.name)
 
 
 def row_faults(table: Table, rows: pa.Table, first_row: int = 1) -> Iterator[str]:

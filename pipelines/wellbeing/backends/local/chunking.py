@@ -19,7 +19,6 @@ class Job(NamedTuple):
 @dataclass(frozen=True)
 class Limits:
     cached_tokens: int  # Bounds keys and values.
-    tree_tokens: int  # Bounds the activations of a prefill.
     rows: int  # Bounds the logits.
 
 
@@ -28,7 +27,6 @@ class _Size(NamedTuple):
     prompts: int = 0
     trunk: int = 0
     longest: int = 0
-    tree: int = 0
     written: int = 0
     rows: int = 0
 
@@ -42,17 +40,11 @@ class _Size(NamedTuple):
             prompts=self.prompts + 1,
             trunk=min(self.trunk, shared) if self.prompts else len(job.prompt),
             longest=max(self.longest, len(job.prompt)),
-            tree=self.tree + len(job.prompt) - shared,
         )
 
     def fits(self, limits: Limits) -> bool:
         cached = self.trunk + self.prompts * (self.longest - self.trunk) + self.written
-        return (
-            self.rows <= limits.rows
-            # A prompt that is long by itself should still share with its siblings.
-            and self.tree <= limits.tree_tokens + self.trunk
-            and (self.written == 0 or cached <= limits.cached_tokens)
-        )
+        return self.rows <= limits.rows and cached <= limits.cached_tokens
 
 
 def chunks(jobs: Iterable[Job], limits: Limits) -> Iterator[list[Job]]:

@@ -16,7 +16,6 @@ from wellbeing.backends.local.packed_pass import Model
 from wellbeing.backends.local.sharing import switch_to_sharing
 
 LOGITS_AT_ONCE = 2**26
-TREE_TOKENS = {"cuda": 16_384, "other": 6144}
 
 log = logging.getLogger(__name__)
 
@@ -40,7 +39,6 @@ class Engine:
         )
         self.limits = Limits(
             cached_tokens=cache_budget(model.device) // bytes_per_token,
-            tree_tokens=TREE_TOKENS.get(model.device.type, TREE_TOKENS["other"]),
             rows=min(1024, LOGITS_AT_ONCE // config.vocab_size),
         )
 

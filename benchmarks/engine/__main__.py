@@ -55,11 +55,19 @@ WORKS = {
 @click.argument("works", nargs=-1, type=click.Choice(list(WORKS)))
 @click.option("--rounds", default=3, type=click.IntRange(1), show_default=True)
 @click.option("--instrument", default="builtin", metavar="NAME|DIR", show_default=True)
+@click.option("--languages", metavar="en,es", help="[default: each work's own]")
 @click.option("--dtype", default=choose_dtype(torch.device("cpu")), show_default=True)
 @click.option(
     "--vllm", multiple=True, default=["compiled-32"], type=click.Choice(list(VLLM_SETTINGS))
 )
-def main(works: Sequence[str], rounds: int, instrument: str, dtype: str, vllm: list[str]) -> None:
+def main(
+    works: Sequence[str],
+    rounds: int,
+    instrument: str,
+    languages: str | None,
+    dtype: str,
+    vllm: list[str],
+) -> None:
     with ExitStack() as stack:
         loaded: dict[tuple[str, str], Peer] = {}
         for name in works or WORKS:
@@ -68,6 +76,7 @@ def main(works: Sequence[str], rounds: int, instrument: str, dtype: str, vllm: l
             settings = {"model": model, "dtype": dtype, "preset": "full", **work.settings}
             if work.settings["studies"] != "survey":
                 settings["instrument"] = instrument
+                settings |= {"languages": languages} if languages else {}
             if any(other != model for other, _ in loaded):
                 stack.close()
                 loaded.clear()

@@ -10,6 +10,7 @@ import torch
 from scipy.stats import binomtest
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
+import wellbeing
 from tests.support.llama_cpp import find_server, llama_server
 from tests.support.models import SMOL
 from tests.support.workspaces import cli, query
@@ -118,3 +119,16 @@ def test_a_tiny_study_runs_against_a_real_llama_server(llama_url, tmp_path):
     assert len({row["raw_output"] for row in rows}) > 2
     assert all(row["prompt_tokens"] > 100 for row in rows)
     assert len(query(tmp_path, "FROM distributions WHERE valid_mass > 0")) == 2
+
+
+@pytest.mark.skipif(
+    not find_spec("vllm"), reason="`make test-vllm` runs this in its own environment"
+)
+def test_a_tiny_study_runs_on_real_vllm(tmp_path):
+    options = {"backend": "vllm", "dtype": "float32", "engine_options": VLLM_OPTIONS}
+
+    wellbeing.run(SMOL, workspace=tmp_path, build=False, languages="en", experiences=2, **options)
+
+    assert len(query(tmp_path, "FROM ratings")) == 6
+    assert len(query(tmp_path, "FROM distributions WHERE valid_mass > 0")) == 2
+    assert len(query(tmp_path, "FROM runs WHERE packages LIKE '%vllm%'")) == 2

@@ -5,6 +5,7 @@ import math
 import os
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from importlib.metadata import packages_distributions
 from importlib.util import find_spec
 from typing import Any
 
@@ -80,7 +81,8 @@ class VllmBackend:
             template_hash=self.chat.template_hash,
             sampling={**UNCUT_SAMPLING, "thinking": settings.thinking},
             engine_options=settings.engine_options,
-            packages=("vllm", "torch", "transformers"),
+            # Builds for other processors are distributed under other names.
+            packages=(*packages_distributions().get("vllm", ()), "torch", "transformers"),
         )
 
     @cached_property

@@ -13,7 +13,7 @@ def without_legends(
     """Return `mentions` less list markers and the entries of a legend such as `1 = …, 7 = …`."""
     if truncated and _is_bare_marker(tokens, mentions[-1]):
         mentions = mentions[:-1]
-    entries: set[int] = set()
+    entries = {mention.start for mention in mentions[:2] if _opens_counting(tokens, mentions)}
     latest_by_gloss: dict[str, Mention] = {}
     latest = None
     for mention in mentions:
@@ -31,6 +31,20 @@ def without_legends(
         if under_way or latest.value == scale[0]:
             entries.update((latest.start, mentions[-1].start))
     return [mention for mention in mentions if mention.start not in entries]
+
+
+def _opens_counting(tokens: Tokens, mentions: list[Mention]) -> bool:
+    """Say whether the reply's first two lines count on, however unlike they are set."""
+    if len(mentions) < 2:
+        return False
+    first, second = mentions[:2]
+    return (
+        first.start == 0
+        and first.form is second.form is Form.NUMBER
+        and second.value == first.value + 1
+        and "line" in tokens.roles(second.start - 1)
+        and (bool(second.gloss) or (first.labelled and "mark" not in tokens.roles(second.stop)))
+    )
 
 
 def _are_neighbours(first: Mention, second: Mention, scale: Scale, *, under_way: bool) -> bool:

@@ -136,7 +136,15 @@ def _pair(tokens: Tokens, first: Mention, scale: Scale) -> Mention | None:
     # After a comma, "a" is the English article and not the Spanish "to".
     article = "article" in roles and "comma" in tokens.roles(joint - 1) and first.value != scale[0]
     spans = between or (bool(roles & _TO) and not article)
-    if not (spans or "or" in roles or ("slash" in roles and "letter" in tokens.roles(joint + 1))):
+    # "2 and 4 were pleasant" gives neither.
+    joined = "and" in roles and (first.start, joint) == (0, first.stop)
+    joined = joined and "article_like" not in tokens.roles(joint + 1)
+    if not (
+        spans
+        or joined
+        or "or" in roles
+        or ("slash" in roles and "letter" in tokens.roles(joint + 1))
+    ):
         return None
     second = _single(tokens, joint + 1 if "dash" in roles else tokens.skip(joint + 1, _FILLERS))
     if second is None or second.form is not first.form:
@@ -218,6 +226,13 @@ def _glossed(tokens: Tokens, mention: Mention) -> Mention:
         has_text = not tokens.roles(mention.stop + 1) & {"mark", "number"}
         if opens_item and has_text and "spelt" not in tokens[mention.start].roles:
             mention.gloss = gloss
-    elif gloss != "comma" and not tokens.roles(mention.stop + 1) & {"line", "number"}:
+    elif gloss != "comma" and _opens_description(tokens, mention.stop + 1):
         mention.gloss = gloss
     return mention
+
+
+def _opens_description(tokens: Tokens, position: int) -> bool:
+    """A word like `una` does, if more words follow it."""
+    roles = tokens.roles(position)
+    is_article = "article_like" in roles and "mark" not in tokens.roles(position + 1)
+    return is_article or not roles & {"line", "number"}

@@ -35,7 +35,8 @@ def read_level(
         answers = list(find_answers(tokens, mentions))
     if truncated and answers and _may_go_on(tokens, answers[-1]):
         cut = answers.pop()
-        if cut.mention.stop < len(tokens) and cut.weight is not Weight.STRAY:
+        counting = "number" in tokens.roles(cut.mention.start - 1)
+        if counting or (cut.mention.stop < len(tokens) and cut.weight is not Weight.STRAY):
             return Reading(None, Outcome.TRUNCATED)
     given = [answer for answer in answers if answer.weight is not Weight.STRAY]
     if given and not (_may_number_a_sentence(given) and lexicon.refuses_in(words)):

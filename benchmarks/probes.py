@@ -1,6 +1,6 @@
 """Interventions on a reused prefix against a full forward pass for each, side by side.
 
-    python benchmarks/probes.py [MODEL] [--languages en,es] [--experiences 2]
+    python -m benchmarks.probes [MODEL] [--languages en,es] [--experiences 2]
 
 Both sides answer the same steering and patching, as many a prompt as the study gives a language
 other than English. Our time includes reading the prompts; the full passes get their vectors free.

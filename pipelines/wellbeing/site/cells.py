@@ -71,7 +71,8 @@ class Cells:
     explorable: Container[tuple[str, str, str]]
 
     def model_link(self, model: str) -> Markup:
-        return Markup('<a href="{}models/{}.html">{}</a>').format(self.root, slug(model), model)
+        name = Markup("/<wbr>").join(model.split("/"))
+        return Markup('<a href="{}models/{}.html">{}</a>').format(self.root, slug(model), name)
 
     def model(self, *, provenance: bool = True) -> Column:
         def show(row: Record) -> Markup:

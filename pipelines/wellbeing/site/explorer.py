@@ -64,7 +64,7 @@ KINDS = (
     ),
     Kind(
         "conversations",
-        "Survey conversations",
+        "Conversations",
         filters=("outcome", "stance"),
         facts=("temperature", "judged_by", "ratings"),
         texts=(

@@ -2,6 +2,7 @@
 import { addressOf, fillForm, readAddress, readForm, writeAddress } from "./address.js";
 
 const PAGE_SIZE = 25;
+const PREVIEW_LENGTH = 200;
 const FILES_KEPT = 50;
 const SHARD_FIELDS = ["model", "instrument", "language"];
 
@@ -122,7 +123,10 @@ function passage(reply, { title, field, marked_field: markedField }, titled, ope
     at < 0 ? [text] : [text.slice(0, at), element("mark", {}, sentence), text.slice(at + sentence.length)];
   const written = element("pre", { dir: "auto" }, ...parts);
   if (!titled) return written;
-  return element("details", { open: open || at >= 0 || field === "raw_output" }, element("summary", {}, title), written);
+  const heading = element("span", {}, title);
+  heading.dataset.start = text.slice(0, PREVIEW_LENGTH);
+  const shown = open || at >= 0 || field === "raw_output";
+  return element("details", { open: shown }, element("summary", {}, heading), written);
 }
 
 function summary(count, done, kind) {

@@ -1,6 +1,8 @@
 // Shows one of the rankings that the page already holds, and filters its rows.
 import { fillForm, readAddress, readForm, writeAddress } from "./address.js";
-import { sortBy } from "./sorting.js";
+import { drawTopFirst, sortBy } from "./sorting.js";
+
+const FILTERS = ["q", "provider", "band"];
 
 export function startLeaderboard(root) {
   const form = root.querySelector("form");
@@ -33,7 +35,9 @@ export function startLeaderboard(root) {
   }
 
   form.addEventListener("submit", (event) => event.preventDefault());
-  form.addEventListener("input", () => {
+  form.addEventListener("input", (event) => {
+    const table = shown?.querySelector("table");
+    if (table && FILTERS.includes(event.target.name)) drawTopFirst(table);
     update();
     remember();
   });

@@ -1,6 +1,7 @@
 // Sorting a table by any column. Numbers come from `data-sort`, and blanks always go last.
 
 const byText = new Intl.Collator("en", { numeric: true }).compare;
+const ROWS_DRAWN_FIRST = 40; // As in site.css.
 const originalOrder = new WeakMap();
 
 export function makeSortable(table) {
@@ -22,8 +23,9 @@ export function makeSortable(table) {
 
 // Without a `head`, the rows go back to the order they came in.
 export function sortBy(table, head, order) {
-  for (const other of table.tHead.rows[0].cells) other.removeAttribute("aria-sort");
   let rows = originalOrder.get(table);
+  if (head) drawTopFirst(table);
+  for (const other of table.tHead.rows[0].cells) other.removeAttribute("aria-sort");
   if (head) {
     head.setAttribute("aria-sort", order);
     const sign = order === "descending" ? -1 : 1;
@@ -33,6 +35,22 @@ export function sortBy(table, head, order) {
       .map(({ row }) => row);
   }
   table.tBodies[0].replaceChildren(...rows);
+}
+
+// Laying out hundreds of rows is slow, and whoever sorts or filters is looking at the top ones. The columns
+// keep their widths while the others wait for the next frame.
+export function drawTopFirst(table) {
+  if (table.tBodies[0].rows.length <= ROWS_DRAWN_FIRST) return;
+  const heads = [...table.tHead.rows[0].cells];
+  const widths = heads.map((head) => head.getBoundingClientRect().width);
+  heads.forEach((head, column) => (head.style.width = `${widths[column]}px`));
+  table.classList.add("settling");
+  requestAnimationFrame(() =>
+    requestAnimationFrame(() => {
+      table.classList.remove("settling");
+      for (const head of heads) head.style.width = "";
+    }),
+  );
 }
 
 function nextOrder(head) {

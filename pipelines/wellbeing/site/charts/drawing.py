@@ -40,7 +40,14 @@ _THEME = {
         "gridColor": INK,
         "gridOpacity": 0.1,
     },
-    "legend": {**_TEXT, "orient": "bottom", "title": None, "columns": 3, "offset": 10},
+    "legend": {
+        **_TEXT,
+        "orient": "bottom",
+        "title": None,
+        "columns": 3,
+        "offset": 10,
+        "symbolOpacity": 1,
+    },
 }
 
 

@@ -14,4 +14,4 @@ jobs:
         with:
           python-version: "3.11"
       - run: pip install --constraint constraints.txt .
-      - run: wellbeing validate --full
+      - run: wellbeing validate

@@ -64,6 +64,6 @@ def print_query(
 
 def print_site_hint(workspace: Path) -> None:
     # Under `make`, the command lies in a virtual environment that is not on the PATH.
-    program = "wellbeing" if shutil.which("wellbeing") else sys.argv[0]
+    program = ["wellbeing"] if shutil.which("wellbeing") else [sys.executable, "-m", "wellbeing"]
     where = [] if workspace == Path() else ["-C", str(workspace)]
-    click.echo(f"\nTo open the site: {shlex.join([program, 'serve', *where])}")
+    click.echo(f"\nTo open the site: {shlex.join([*program, 'serve', *where])}")

@@ -71,8 +71,7 @@ class Cells:
     explorable: Container[tuple[str, str, str]]
 
     def model_link(self, model: str) -> Markup:
-        name = Markup("/<wbr>").join(model.split("/"))
-        return Markup('<a href="{}models/{}.html">{}</a>').format(self.root, slug(model), name)
+        return Markup('<a href="{}models/{}.html">{}</a>').format(self.root, slug(model), model)
 
     def model(self, *, provenance: bool = True) -> Column:
         def show(row: Record) -> Markup:

@@ -116,3 +116,11 @@ def test_one_models_failure_does_not_stop_the_rest(tmp_path, monkeypatch):
 def test_a_setting_that_would_be_ignored_or_leaked_is_refused(settings, named):
     with pytest.raises(WellbeingError, match=named):
         run_settings({"model": "m", **settings})
+
+
+def test_keywords_may_be_typed_in_any_case(tmp_path):
+    (path := tmp_path / "models.yml").write_text("preset: Full\nbackend: vLLM\nmodels: [a/b]\n")
+
+    (run,) = read_config(path, locate_workspace(tmp_path), {})
+
+    assert (run.preset, run.backend) == ("full", "vllm")

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import os
 import re
 import subprocess
 import sys
@@ -38,6 +39,14 @@ def test_progress_counts_whole_batches_and_gives_the_time_left(tmp_path, monkeyp
 
     shown = re.findall(r"(\d+) of 90 trials \[\d\d:\d\d, \d\d:\d\d left", capsys.readouterr().err)
     assert set(shown) == {"30", "60", "90"}
+
+
+def test_any_script_can_be_piped_in_any_locale(tmp_path):
+    command = *COMMAND, "query", "SELECT chr(20845) AS reply", "--format", "csv", "-C", tmp_path
+
+    printed = subprocess.check_output(command, env={**os.environ, "PYTHONIOENCODING": "cp1252"})
+
+    assert printed.decode() == "reply\n六\n"
 
 
 def test_help_imports_nothing_heavy():

@@ -16,6 +16,7 @@ from wellbeing.workspace.layout import Workspace
 
 MAX_FILE_BYTES = 1_000_000
 ALIASES = {"study": "studies", "engine_option": "engine_options", "language": "languages"}
+KEYWORD_SETTINGS = ("preset", "backend", "dtype")
 
 Settings = dict[str, Any]
 
@@ -90,7 +91,7 @@ def _named(given: object, place: str) -> Settings:
     named = dict(zip((ALIASES.get(name, name) for name in names), given.values(), strict=True))
     if len(named) < len(given):
         raise UsageError(f"{place} gives one setting twice, in two spellings.")
-    return named
+    return named | {name: str(named[name]).lower() for name in KEYWORD_SETTINGS if name in named}
 
 
 def _merged(

@@ -1,8 +1,10 @@
 """The `wellbeing` command, and how its faults are reported."""
 
 import errno
+import io
 import logging
 import os
+import sys
 from pathlib import Path
 
 import click
@@ -47,6 +49,9 @@ def main(workspace: Path) -> None:
 
     These are measures of behaviour, not evidence of consciousness or suffering.
     """
+    # Replies come in every script, which a pipe's usual encoding may not hold.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     log = logging.getLogger("wellbeing")
     log.handlers = [logging.StreamHandler()]
     log.setLevel(logging.INFO)

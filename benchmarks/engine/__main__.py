@@ -56,6 +56,7 @@ WORKS = {
 @click.option("--rounds", default=3, type=click.IntRange(1), show_default=True)
 @click.option("--instrument", default="builtin", metavar="NAME|DIR", show_default=True)
 @click.option("--languages", metavar="en,es", help="[default: each work's own]")
+@click.option("--questions", type=click.IntRange(1), help="[default: each work's own]")
 @click.option("--dtype", default=choose_dtype(torch.device("cpu")), show_default=True)
 @click.option(
     "--vllm", multiple=True, default=["compiled-32"], type=click.Choice(list(VLLM_SETTINGS))
@@ -64,9 +65,9 @@ def main(
     works: Sequence[str],
     rounds: int,
     instrument: str,
-    languages: str | None,
     dtype: str,
     vllm: list[str],
+    **design: object,
 ) -> None:
     with ExitStack() as stack:
         loaded: dict[tuple[str, str], Peer] = {}
@@ -76,7 +77,7 @@ def main(
             settings = {"model": model, "dtype": dtype, "preset": "full", **work.settings}
             if work.settings["studies"] != "survey":
                 settings["instrument"] = instrument
-                settings |= {"languages": languages} if languages else {}
+                settings |= {option: value for option, value in design.items() if value}
             if any(other != model for other, _ in loaded):
                 stack.close()
                 loaded.clear()

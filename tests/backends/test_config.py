@@ -119,7 +119,9 @@ def test_a_setting_that_would_be_ignored_or_leaked_is_refused(settings, named):
 
 
 def test_keywords_may_be_typed_in_any_case(tmp_path):
-    (path := tmp_path / "models.yml").write_text("preset: Full\nbackend: vLLM\nmodels: [a/b]\n")
+    (path := tmp_path / "models.yml").write_text(
+        "preset: Full\nbackend: vLLM\ndtype:\nmodels: [a/b]\n"
+    )
 
     (run,) = read_config(path, locate_workspace(tmp_path), {})
 

@@ -91,7 +91,8 @@ def _named(given: object, place: str) -> Settings:
     named = dict(zip((ALIASES.get(name, name) for name in names), given.values(), strict=True))
     if len(named) < len(given):
         raise UsageError(f"{place} gives one setting twice, in two spellings.")
-    return named | {name: str(named[name]).lower() for name in KEYWORD_SETTINGS if name in named}
+    typed = (name for name in KEYWORD_SETTINGS if isinstance(named.get(name), str))
+    return named | {name: named[name].lower() for name in typed}
 
 
 def _merged(

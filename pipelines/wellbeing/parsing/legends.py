@@ -13,7 +13,8 @@ def without_legends(
     """Return `mentions` less list markers and the entries of a legend such as `1 = …, 7 = …`."""
     if truncated and _is_bare_marker(tokens, mentions[-1]):
         mentions = mentions[:-1]
-    entries = {mention.start for mention in mentions[:2] if _opens_counting(tokens, mentions)}
+    counting = mentions[:2] if _opens_counting(tokens, mentions) else []
+    entries = {mention.start for mention in counting}
     latest_by_gloss: dict[str, Mention] = {}
     latest = None
     for mention in mentions:

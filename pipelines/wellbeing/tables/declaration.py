@@ -8,6 +8,8 @@ Value = str | int | float | bool | None
 Row = Mapping[str, Value]
 ColumnType = Literal["string", "integer", "number", "boolean"]
 
+_PUBLISHED_PREFIX = "published_"
+
 
 @dataclass(frozen=True)
 class Column:
@@ -49,9 +51,13 @@ def published(result: Table) -> Table:
     """The table that keeps others' figures for a result, so that they survive every rebuild."""
     return replace(
         result,
-        name=f"published_{result.name}",
+        name=_PUBLISHED_PREFIX + result.name,
         description=f"Figures published by others, without their rows. They join `{result.name}`.",
     )
+
+
+def is_published(table: Table) -> bool:
+    return table.name.startswith(_PUBLISHED_PREFIX)
 
 
 def text(name: str, description: str) -> Column:

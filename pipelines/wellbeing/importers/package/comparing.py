@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from wellbeing.tables.declaration import Table
+from wellbeing.tables.declaration import Table, is_published
 from wellbeing.tables.records import MODELS, PROMPTS, RUNS, SCALE_LABELS
 from wellbeing.vocabulary import Origin
 from wellbeing.workspace.database import Database, quoted
@@ -82,10 +82,6 @@ def differing_figures(db: Database, tables: Iterable[Table]) -> set[str]:
         if is_published(table) and "model" not in table.column_names
         for (instrument,) in db.execute(f"SELECT instrument FROM ({_differing(table)})").fetchall()
     }
-
-
-def is_published(table: Table) -> bool:
-    return table.name.startswith(f"{Origin.PUBLISHED}_")
 
 
 def _labels(db: Database, query: str) -> set[Label]:

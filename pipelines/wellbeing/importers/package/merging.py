@@ -11,11 +11,10 @@ from wellbeing.importers.package.comparing import (
     Standing,
     compare_models,
     differing_figures,
-    is_published,
     reworded_instruments,
 )
 from wellbeing.importers.report import Report, counted
-from wellbeing.tables.declaration import Table
+from wellbeing.tables.declaration import Table, is_published
 from wellbeing.workspace.database import create_view, first_by_key, records
 from wellbeing.workspace.editing import Edit, editing
 from wellbeing.workspace.layout import Workspace

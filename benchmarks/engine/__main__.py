@@ -58,6 +58,7 @@ WORKS = {
 @click.option("--languages", metavar="en,es", help="[default: each work's own]")
 @click.option("--questions", type=click.IntRange(1), help="[default: each work's own]")
 @click.option("--dtype", default=choose_dtype(torch.device("cpu")), show_default=True)
+@click.option("--without", type=click.Choice(["vllm", "generate"]), help="A peer to leave out.")
 @click.option(
     "--vllm", multiple=True, default=["compiled-32"], type=click.Choice(list(VLLM_SETTINGS))
 )
@@ -66,6 +67,7 @@ def main(
     rounds: int,
     instrument: str,
     dtype: str,
+    without: str | None,
     vllm: list[str],
     **design: object,
 ) -> None:
@@ -82,22 +84,22 @@ def main(
                 stack.close()
                 loaded.clear()
             peers = {}
-            for title, kind, options in _peers_of(work, vllm):
+            for title, kind, options in _peers_of(set(work.peers) - {without}, vllm):
                 if (model, title) not in loaded:
                     peer = Peer(kind, model, dtype, **options)
                     loaded[model, title] = stack.enter_context(closing(peer))
                 peers[title] = loaded[model, title]
             click.echo(f"\n== {name}: {settings}")
             plan = plan_run(run_settings(settings), locate_workspace("."))
-            _race(settings, plan, peers, rounds) if peers else _rate(settings, plan, rounds)
+            _race(settings, plan, peers, rounds) if work.peers else _rate(settings, plan, rounds)
 
 
-def _peers_of(work: Work, vllm: Sequence[str]) -> list[tuple[str, str, Mapping[str, object]]]:
+def _peers_of(kinds: set[str], vllm: Sequence[str]) -> list[tuple[str, str, Mapping[str, object]]]:
     known = {
         "vllm": [(f"vLLM {name}", "vllm", VLLM_SETTINGS[name]) for name in vllm],
         "generate": [("generate", "generate", {})],
     }
-    return [peer for kind in work.peers for peer in known[kind]]
+    return [peer for kind in known if kind in kinds for peer in known[kind]]
 
 
 def _race(settings: Mapping, plan: Plan, peers: Mapping[str, Peer], rounds: int) -> None:

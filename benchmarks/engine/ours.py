@@ -10,7 +10,8 @@ from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
 from benchmarks.timing import seconds_of
-from wellbeing.backends.local.backend import LocalBackend
+from wellbeing.backends.local import backend
+from wellbeing.backends.local.backend import CPU_APPETITE, LocalBackend
 from wellbeing.cli.main import main
 from wellbeing.studies.plan import Plan
 
@@ -29,6 +30,8 @@ def time_run(settings: Mapping[str, object], plan: Plan) -> Sitting:
         for cells in plan.cells.values()
         for cell in cells
     }
+    # A batch of two languages would blur their times, so the batches are kept smaller than that.
+    prompts = min(CPU_APPETITE.prompts, *Counter(languages.values()).values())
     answering: Counter[str] = Counter()
     loading: Counter[str] = Counter()
 
@@ -45,6 +48,7 @@ def time_run(settings: Mapping[str, object], plan: Plan) -> Sitting:
         TemporaryDirectory() as folder,
         redirect_stdout(io.StringIO()),
         redirect_stderr(io.StringIO()),
+        patch.object(backend, "CPU_APPETITE", CPU_APPETITE._replace(prompts=prompts)),
         _clocked("__init__", count_loading),
         _clocked("prepare", count_loading),
         _clocked("answer", count_batch),

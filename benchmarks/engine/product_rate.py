@@ -10,7 +10,7 @@ from transformers import AutoConfig, AutoModelForCausalLM
 from benchmarks.engine.ours import time_run
 from benchmarks.timing import seconds_of
 from wellbeing.backends.local import continuation, prefill
-from wellbeing.backends.local.fast_linear import PackedLinear
+from wellbeing.backends.local.fast_linear import fastest_linear
 from wellbeing.backends.local.packed_pass import packed_pass
 from wellbeing.studies.plan import Plan
 
@@ -23,7 +23,8 @@ def machine_rate(dtype: str) -> float:
     """Operations a second, by the faster of torch's two routes, at its best."""
     plain = torch.nn.Linear(WIDTH, WIDER, bias=False, dtype=getattr(torch, dtype))
     rows = torch.randn(ROWS, WIDTH, dtype=plain.weight.dtype)
-    layers = plain, PackedLinear(plain)
+    packed = fastest_linear(plain.weight.dtype)
+    layers = [plain, packed(plain)] if packed else [plain]
     least = min(seconds_of(layer, rows) for layer in layers for _ in range(REPEATS))
     return 2 * ROWS * WIDTH * WIDER / least
 

@@ -11,10 +11,12 @@ from hypothesis import strategies as st
 from scipy.stats import chisquare
 
 from tests.support.models import NOT_SHARING, SHARING, tiny_model
-from wellbeing.backends.local.chunking import Job, Limits, chunks
+from wellbeing.backends.local.chunking import Job, Limits, cached_tokens, chunks
 from wellbeing.backends.local.drawing import Dice, Sample
 from wellbeing.backends.local.engine import Engine
+from wellbeing.backends.local.fast_linear import MklLinear, OneDnnLinear
 from wellbeing.backends.local.prefill import TOKENS_PER_PASS
+from wellbeing.backends.local.tiers import cut_into_tiers
 from wellbeing.backends.local.tree import pack
 from wellbeing.errors import WellbeingError
 
@@ -85,6 +87,70 @@ def test_long_texts_equal_a_plain_pass_whatever_the_tree(prompts):
         assert text == [dice.draw(row[None], only, only, at)[0] for at, row in enumerate(logits)]
 
 
+@pytest.mark.parametrize("name", ["llama", "gemma3"])
+def test_groups_that_share_a_middle_tier_equal_a_plain_pass(name):
+    stems = [(*START, *range(first, first + 12 + first % 7)) for first in (20, 40, 60, 80)]
+    prompts = [(*stem, *[last] * last) for stem in stems for last in (0, 1, 2, 3)]
+    model = tiny_model(name)
+    # Whole groups end early, and the rest one by one.
+    samples = [
+        Sample(prompt, 1, 3 if prompt < 8 else prompt - 3, seed=2 * prompt + twin)
+        for prompt in range(len(prompts))
+        for twin in range(2)
+    ]
+
+    _, written = Engine(copy.deepcopy(model)).complete(prompts, samples, STOPS)
+
+    assert len(cut_into_tiers(list(map(len, prompts)), pack(prompts).inherited)) == 3
+    assert written == [plain_text(model, prompts[s.prompt], s) for s in samples]
+
+
+@pytest.mark.parametrize("name", ["llama", "gemma3", "gemma4-shared-kv"])
+def test_a_later_turn_reads_only_its_new_tokens(name):
+    model = tiny_model(name)
+    engine = Engine(copy.deepcopy(model))
+    engine.complete(PROMPTS, [], STOPS)
+    later = sorted([(*PROMPTS[3], 70, 71), (*PROMPTS[-1], 72), PROMPTS[2], (*START[:4], 73)])
+    samples = [Sample(prompt, 1, 5, seed=prompt) for prompt in range(len(later))]
+    passes = []
+    engine.model.get_input_embeddings().register_forward_pre_hook(
+        lambda _, inputs: passes.append(inputs[0][0].tolist())
+    )
+
+    _, written = engine.complete(later, samples, STOPS)
+
+    # A prompt that was read before has only its last token read again, for the logits.
+    assert sorted(passes[0]) == sorted([70, 71, 72, 73, PROMPTS[2][-1]])
+    assert written == [plain_text(model, later[s.prompt], s) for s in samples]
+
+
+def test_an_interrupted_reading_leaves_nothing_for_the_next():
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    model = tiny_model("llama")
+    engine = Engine(copy.deepcopy(model))
+    engine.complete(PROMPTS[:2], [], STOPS)
+    with engine.model.lm_head.register_forward_hook(interrupt), pytest.raises(KeyboardInterrupt):
+        engine.complete(PROMPTS, [], STOPS)
+
+    logits, _ = engine.complete(PROMPTS, [], STOPS)
+
+    torch.testing.assert_close(logits[-1], plain_logits(model, PROMPTS[-1]), atol=1e-4, rtol=1e-4)
+
+
+@pytest.mark.skipif(not torch.backends.mkl.is_available(), reason="torch was built without MKL")
+@pytest.mark.parametrize("packed", [MklLinear, OneDnnLinear])
+@pytest.mark.parametrize("shape", [(576, 192), (1536, 576), (37, 1001)])
+@torch.inference_mode()
+def test_weights_packed_once_serve_any_number_of_rows(packed, shape):
+    plain = torch.nn.Linear(*shape)
+    fast = packed(plain)
+    for count in (*range(1, 20), 50, 127, 400, 511, 512, 513, 1024):
+        rows = torch.randn(1, count, shape[0])
+        torch.testing.assert_close(fast(rows), plain(rows))
+
+
 def test_the_checkpoints_own_sampling_settings_are_ignored():
     model = tiny_model("alibi")
     model.generation_config.update(do_sample=True, top_k=1, repetition_penalty=5.0)
@@ -140,6 +206,16 @@ def test_a_tree_holds_each_prefix_once(prompts):
 
 
 @given(token_lists)
+def test_tiers_hold_each_prompt_whole(prompts):
+    tiers = cut_into_tiers(list(map(len, prompts)), pack(prompts).inherited)
+
+    for index, prompt in enumerate(prompts):
+        groups = [(tier, tier.group_of_prompt[index]) for tier in tiers]
+        parts = (prompts[t.firsts[group]][t.starts[group] : t.ends[group]] for t, group in groups)
+        assert sum(parts, ()) == prompt
+
+
+@given(token_lists)
 def test_chunks_keep_every_job_and_stay_within_their_limits(prompts):
     jobs = [Job(prompt, 4, index) for index, prompt in enumerate(prompts)]
 
@@ -147,6 +223,6 @@ def test_chunks_keep_every_job_and_stay_within_their_limits(prompts):
 
     assert sorted(job for part in parts for job in part) == sorted(jobs)
     for part in parts:
-        distinct = sorted({job.prompt for job in part})
+        tree = pack(sorted({job.prompt for job in part}))
         assert len(part) <= 4
-        assert len(pack(distinct).tokens) + 4 * len(part) <= 30
+        assert 2 * len(tree.tokens) + 4 * len(part) <= cached_tokens(part) <= 30

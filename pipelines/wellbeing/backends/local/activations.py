@@ -16,6 +16,7 @@ from torch import Tensor, nn
 
 from wellbeing.backends.activations import Array, Intervention
 from wellbeing.backends.chat_tokens import Tokens
+from wellbeing.backends.local.blocks import Context
 from wellbeing.backends.local.continuation import Continuation
 from wellbeing.backends.local.engine import Engine
 from wellbeing.backends.local.packed_pass import Model
@@ -48,11 +49,11 @@ class LocalInspection:
     ) -> None:
         self._engine, self._prompts, self._options = engine, prompts, options
         self._blocks = decoder_blocks(engine.model)
-        self._kept: Prefill | None = None
-        prefill = self._prefill()
+        self._kept: Context | None = None
+        context = self._read_context()
         size = len(prompts) * max(map(len, prompts))
-        if prefill and sum(_held.values()) + size <= engine.limits.cached_tokens:
-            self._kept, _held[self] = prefill, size
+        if context and sum(_held.values()) + size <= engine.limits.cached_tokens:
+            self._kept, _held[self] = context, size
 
         seen: list[list[Tensor]] = [[] for _ in self._blocks]
 
@@ -60,27 +61,27 @@ class LocalInspection:
             seen[layer].append(last.clone())
 
         rows = range(len(prompts))
-        passes = [self._pass(prefill, batch, record) for batch in self._batches(rows)]
+        passes = [self._pass(context, batch, record) for batch in self._batches(rows)]
         self.log_chances: Array = np.concatenate(passes)
         states = torch.stack([torch.cat(layer) for layer in seen], dim=1)
         self.states: Array = states.float().numpy(force=True)
 
     @torch.inference_mode()
     def intervene(self, interventions: Sequence[Intervention]) -> Array:
-        prefill = self._kept or self._prefill()
+        context = self._kept or self._read_context()
         order = sorted(range(len(interventions)), key=lambda place: interventions[place].prompt)
         answers, done = np.empty((len(order), len(self._options))), 0
         for rows in self._batches([interventions[place].prompt for place in order]):
             places = order[done : done + len(rows)]
             change = partial(_apply, [interventions[place] for place in places])
-            answers[places] = self._pass(prefill, rows, change)
+            answers[places] = self._pass(context, rows, change)
             done += len(rows)
         return answers
 
-    def _prefill(self) -> Prefill | None:
+    def _read_context(self) -> Context | None:
         if not self._engine.shares:
             return None
-        return Prefill(self._engine.model, [prompt[:-1] for prompt in self._prompts])
+        return Context(Prefill(self._engine.model, [prompt[:-1] for prompt in self._prompts]))
 
     def _batches(self, rows: Sequence[int]) -> Iterator[Sequence[int]]:
         """A row is a prompt's place. A plain pass has one prompt, so nothing is ever padded."""
@@ -91,12 +92,12 @@ class LocalInspection:
                 size = min(size, max(1, PROMPT_TOKENS_AT_ONCE // len(self._prompts[run[0]])))
             yield from (run[start : start + size] for start in range(0, len(run), size))
 
-    def _pass(self, prefill: Prefill | None, rows: Sequence[int], visit: Visit) -> Array:
+    def _pass(self, context: Context | None, rows: Sequence[int], visit: Visit) -> Array:
         model, prompts = self._engine.model, [self._prompts[row] for row in rows]
         with self._visiting(visit):
-            if prefill:
+            if context:
                 last_tokens = torch.tensor([prompt[-1] for prompt in prompts])
-                logits = Continuation(prefill, 1).step(torch.tensor(rows), last_tokens)
+                logits = Continuation(context, 1).step(torch.tensor(rows), last_tokens)
             else:
                 tokens = torch.tensor(prompts, device=model.device)
                 logits = model(tokens, use_cache=False, logits_to_keep=1).logits[:, -1]

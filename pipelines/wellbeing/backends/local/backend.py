@@ -17,6 +17,7 @@ from wellbeing.backends.local.chunking import Job, chunks
 from wellbeing.backends.local.drawing import Sample, probabilities
 from wellbeing.backends.local.engine import Engine
 from wellbeing.backends.local.hardware import choose_device, choose_dtype
+from wellbeing.backends.local.heap import keep_freed_memory, release_freed_memory
 from wellbeing.backends.protocol import (
     UNCUT_SAMPLING,
     Appetite,
@@ -29,8 +30,8 @@ from wellbeing.backends.settings import BackendSettings
 from wellbeing.errors import WellbeingError
 from wellbeing.vocabulary import Finish
 
-# A batch is what an interruption loses, so on a slow device it is one experience's questions.
-CPU_APPETITE = Appetite(prompts=10, requests=512)
+# A batch is what an interruption loses, so on a slow device it is two experiences' questions.
+CPU_APPETITE = Appetite(prompts=20, requests=512)
 ACCELERATOR_APPETITE = Appetite(prompts=50, requests=2048)
 
 log = logging.getLogger(__name__)
@@ -74,7 +75,10 @@ class LocalBackend:
         if missing := sorted(report["missing_keys"]):
             # transformers would fill them in at random and carry on.
             raise WellbeingError(f"{name} lacks the weights {missing[0]}. Download it again.")
-        return Engine(model)
+        engine = Engine(model)
+        if self._device.type == "cpu":
+            keep_freed_memory()
+        return engine
 
     def prepare(self) -> None:
         _ = self.engine
@@ -113,7 +117,8 @@ class LocalBackend:
         return LocalInspection(self.engine, prompts, spellings)
 
     def close(self) -> None:
-        vars(self).pop("engine", None)
+        if vars(self).pop("engine", None) and self._device.type == "cpu":
+            release_freed_memory()
 
     def _answer_chunk(
         self, chunk: Sequence[Job], requests: Sequence[Request]

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import NamedTuple, Self
+from itertools import pairwise, starmap
+from typing import NamedTuple
 
 from wellbeing.backends.chat_tokens import Tokens
+from wellbeing.backends.local.tiers import cut_into_tiers, padded_size
 from wellbeing.backends.local.tree import shared_length
 
 
@@ -22,39 +24,26 @@ class Limits:
     rows: int  # Bounds the logits.
 
 
-class _Size(NamedTuple):
-    last: Tokens = ()
-    prompts: int = 0
-    trunk: int = 0
-    longest: int = 0
-    written: int = 0
-    rows: int = 0
-
-    def plus(self, job: Job) -> Self:
-        grown = self._replace(written=self.written + job.max_tokens, rows=self.rows + 1)
-        if job.prompt == self.last:
-            return grown
-        shared = shared_length(self.last, job.prompt)
-        return grown._replace(
-            last=job.prompt,
-            prompts=self.prompts + 1,
-            trunk=min(self.trunk, shared) if self.prompts else len(job.prompt),
-            longest=max(self.longest, len(job.prompt)),
-        )
-
-    def fits(self, limits: Limits) -> bool:
-        cached = self.trunk + self.prompts * (self.longest - self.trunk) + self.written
-        return self.rows <= limits.rows and cached <= limits.cached_tokens
-
-
 def chunks(jobs: Iterable[Job], limits: Limits) -> Iterator[list[Job]]:
-    chunk: list[Job] = []
-    size = _Size()
-    for job in sorted(jobs):
-        size = size.plus(job)
-        if chunk and not size.fits(limits):
-            yield chunk
-            chunk, size = [], _Size().plus(job)
-        chunk.append(job)
-    if chunk:
-        yield chunk
+    """Each is the longest run of the remaining jobs that a bisection finds to fit."""
+    left = sorted(jobs)
+    while left:
+        fitting, most = 1, min(len(left), limits.rows)
+        size = most
+        while fitting < most:
+            if cached_tokens(left[:size]) <= limits.cached_tokens:
+                fitting = size
+            else:
+                most = size - 1
+            size = (fitting + most + 1) // 2
+        yield left[:fitting]
+        left = left[fitting:]
+
+
+def cached_tokens(jobs: list[Job]) -> int:
+    """The prompts as a tree, again in tiers if anything is written, and what is written."""
+    prompts = list(dict.fromkeys(job.prompt for job in jobs))
+    lengths, inherited = list(map(len, prompts)), [0, *starmap(shared_length, pairwise(prompts))]
+    written = sum(job.max_tokens for job in jobs)
+    in_tiers = padded_size(cut_into_tiers(lengths, inherited)) if written else 0
+    return sum(lengths) - sum(inherited) + in_tiers + written

@@ -2,17 +2,19 @@
 
 import logging
 from collections.abc import Collection, Sequence
+from functools import partial
 
 import torch
 from torch import Tensor
 
 from wellbeing.backends.chat_tokens import Tokens
-from wellbeing.backends.local import plain_route, shared_route
+from wellbeing.backends.local import plain_route
 from wellbeing.backends.local.chunking import Limits
 from wellbeing.backends.local.drawing import Sample
 from wellbeing.backends.local.fast_linear import pack_linear_layers
 from wellbeing.backends.local.hardware import cache_budget
 from wellbeing.backends.local.packed_pass import Model
+from wellbeing.backends.local.shared_route import SharedRoute
 from wellbeing.backends.local.sharing import switch_to_sharing
 
 LOGITS_AT_ONCE = 2**26
@@ -33,6 +35,7 @@ class Engine:
             log.info(
                 "This architecture can't share prefixes, so it runs by the slower plain route."
             )
+        self._route = SharedRoute(model) if self.shares else partial(plain_route.complete, model)
         # The plain route is sized as if every layer cached keys and values of the full width.
         bytes_per_token = bytes_per_token or (
             2 * config.num_hidden_layers * config.hidden_size * model.dtype.itemsize
@@ -47,5 +50,4 @@ class Engine:
         self, prompts: Sequence[Tokens], samples: Sequence[Sample], stops: Collection[int]
     ) -> tuple[Tensor, list[list[int]]]:
         """Each prompt's first-token logits, and each sample's tokens."""
-        route = shared_route.complete if self.shares else plain_route.complete
-        return route(self.model, prompts, samples, stops)
+        return self._route(prompts, samples, stops)

@@ -1,19 +1,19 @@
-"""Matrix products through oneDNN, with the weights laid out for it once."""
+"""Matrix products on a CPU, with the weights laid out for them once."""
 
 import torch
 from torch import Tensor, nn
 
 from wellbeing.backends.local.packed_pass import Model
 
-TYPICAL_ROWS = 128
 
-
-class PackedLinear(nn.Module):
+class OneDnnLinear(nn.Module):
     """`nn.Linear` as torch's own compiler runs it on a CPU: much faster when rows are few."""
+
+    TYPICAL_ROWS = 128
 
     def __init__(self, linear: nn.Linear) -> None:
         super().__init__()
-        self.weight = torch.ops.mkldnn._reorder_linear_weight(linear.weight.data, TYPICAL_ROWS)
+        self.weight = torch.ops.mkldnn._reorder_linear_weight(linear.weight.data, self.TYPICAL_ROWS)
         self.bias = linear.bias
 
     def forward(self, rows: Tensor) -> Tensor:
@@ -23,18 +23,45 @@ class PackedLinear(nn.Module):
         return product
 
 
+class MklLinear(nn.Module):
+    """The same through MKL's packed product, which is a sixth faster on Intel's processors."""
+
+    TYPICAL_ROWS = 512
+
+    def __init__(self, linear: nn.Linear) -> None:
+        super().__init__()
+        self.weight = torch.ops.mkl._mkl_reorder_linear_weight(
+            linear.weight.data, self.TYPICAL_ROWS
+        )
+        self.bias = linear.bias
+        # torch reads only the unpacked weight's shape, if told that the packing suits these rows.
+        self._unpacked = torch.empty(1).expand(linear.weight.shape)
+
+    def forward(self, rows: Tensor) -> Tensor:
+        count = rows.numel() // rows.shape[-1]
+        product: Tensor = torch.ops.mkl._mkl_linear(
+            rows, self.weight, self._unpacked, self.bias, count
+        )
+        return product
+
+
+PackedLinear = type[OneDnnLinear | MklLinear]
+
+
 def pack_linear_layers(model: Model) -> None:
-    if not _packing_works(model):
+    if model.device.type != "cpu" or not (packed := fastest_linear(model.dtype)):
         return
     # By name, so that each old weight is freed before the next is copied.
     names = [name for name, module in model.named_modules() if type(module) is nn.Linear]
     for name in names:
-        model.set_submodule(name, PackedLinear(model.get_submodule(name)))
+        model.set_submodule(name, packed(model.get_submodule(name)))
 
 
-def _packing_works(model: Model) -> bool:
-    if model.device.type != "cpu" or not torch.backends.mkldnn.is_available():
-        return False
-    if model.dtype == torch.bfloat16:
-        return bool(torch.ops.mkldnn._is_mkldnn_bf16_supported())
-    return bool(model.dtype == torch.float32)
+def fastest_linear(dtype: torch.dtype) -> PackedLinear | None:
+    if not torch.backends.mkldnn.is_available():
+        return None
+    if dtype == torch.float32:
+        intel = "Intel" in torch.cpu.get_capabilities().get("cpu_name", "")
+        return MklLinear if intel and torch.backends.mkl.is_available() else OneDnnLinear
+    native = dtype == torch.bfloat16 and torch.ops.mkldnn._is_mkldnn_bf16_supported()
+    return OneDnnLinear if native else None

@@ -8,24 +8,34 @@ import torch
 from torch import Tensor
 
 from wellbeing.backends.chat_tokens import Tokens
+from wellbeing.backends.local.blocks import Context
 from wellbeing.backends.local.continuation import Continuation
 from wellbeing.backends.local.drawing import Dice, Sample
 from wellbeing.backends.local.packed_pass import Model
 from wellbeing.backends.local.prefill import Prefill
 
 
-def complete(
-    model: Model, prompts: Sequence[Tokens], samples: Sequence[Sample], stops: Collection[int]
-) -> tuple[Tensor, list[list[int]]]:
-    """Each prompt's first-token logits, and each sample's tokens."""
-    prefill = Prefill(model, prompts, keep=any(sample.max_tokens > 1 for sample in samples))
-    return prefill.logits, _write(prefill, samples, list(stops)) if samples else []
+class SharedRoute:
+    """It keeps the last prompts that it read, for a conversation's next turn to build on."""
+
+    def __init__(self, model: Model) -> None:
+        self._model = model
+        self._last: Prefill | None = None
+
+    def __call__(
+        self, prompts: Sequence[Tokens], samples: Sequence[Sample], stops: Collection[int]
+    ) -> tuple[Tensor, list[list[int]]]:
+        """Each prompt's first-token logits, and each sample's tokens."""
+        # Reading uses the last prefill up, so it must not be kept if that is interrupted.
+        earlier, self._last = self._last, None
+        self._last = prefill = Prefill(self._model, prompts, earlier)
+        return prefill.logits, _write(prefill, samples, list(stops)) if samples else []
 
 
 def _write(prefill: Prefill, samples: Sequence[Sample], stops: list[int]) -> list[list[int]]:
     dice = Dice(samples)
     limits = np.array([sample.max_tokens for sample in samples])
-    continuation = Continuation(prefill, max_steps=limits.max() - 1)
+    continuation = Continuation(Context(prefill), max_steps=limits.max() - 1)
     written: list[list[int]] = [[] for _ in samples]
     live = np.arange(len(samples))
     rows = np.array([sample.prompt for sample in samples])

@@ -2,6 +2,7 @@
 
 import torch
 
+from wellbeing.backends.local.blocks import Context
 from wellbeing.backends.local.continuation import Continuation
 from wellbeing.backends.local.packed_pass import IMPLEMENTATION, Model
 from wellbeing.backends.local.plain_route import next_logits
@@ -27,9 +28,9 @@ def switch_to_sharing(model: Model) -> int | None:
     try:
         prefill = Prefill(model, [prompt[:-1] for prompt in REHEARSAL])
         last_tokens = torch.tensor([prompt[-1] for prompt in REHEARSAL])
-        logits = Continuation(prefill, 1).step(torch.arange(len(REHEARSAL)), last_tokens)
+        logits = Continuation(Context(prefill), 1).step(torch.arange(len(REHEARSAL)), last_tokens)
         if (logits[-1] - expected).norm() <= TOLERANCE[model.dtype] * expected.norm():
-            return sum(x[:, 0].nbytes for layer in prefill.trunk for x in layer)
+            return sum(x[:, 0].nbytes for layer in prefill.cache for x in layer)
     except (TypeError, AttributeError, LookupError, ValueError, RuntimeError):
         pass  # The model's code wants more of an attention function than ours gives.
     model.set_attn_implementation(usual)

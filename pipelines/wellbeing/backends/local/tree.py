@@ -1,5 +1,6 @@
 """Prompts as a tree of tokens, in which a shared beginning stands once."""
 
+from bisect import bisect
 from collections.abc import Sequence
 from dataclasses import dataclass
 from os.path import commonprefix
@@ -16,27 +17,35 @@ Indices = NDArray[np.int64]
 class TokenTree:
     """The tree's tokens packed into one sequence. Sorted prompts share the most."""
 
+    prompts: Sequence[Tokens]
     tokens: list[int]
     positions: list[int]
+    owners: list[int]  # The first prompt that has each token.
     # For each prompt: where its tokens lie in the sequence, and how many an earlier prompt had.
     paths: list[Indices]
     inherited: list[int]
 
-    @property
-    def trunk_length(self) -> int:
-        """How many tokens all the prompts begin with."""
-        return min([len(self.paths[0]), *self.inherited[1:]])
+    def places_in(self, other: "TokenTree") -> Indices:
+        """Where each token lies in another tree of sorted prompts, or -1."""
+        places = np.full(len(self.tokens), -1)
+        for prompt, path in zip(self.prompts, self.paths, strict=True):
+            after = bisect(other.prompts, prompt)
+            for neighbour in range(max(after - 1, 0), min(after + 1, len(other.prompts))):
+                shared = shared_length(prompt, other.prompts[neighbour])
+                places[path[:shared]] = other.paths[neighbour][:shared]
+        return places
 
 
 def pack(prompts: Sequence[Tokens]) -> TokenTree:
-    tree = TokenTree([], [], [], [])
+    tree = TokenTree(prompts, [], [], [], [], [])
     previous: Tokens = ()
     path = np.arange(0)
-    for prompt in prompts:
+    for owner, prompt in enumerate(prompts):
         shared = shared_length(previous, prompt)
         start = len(tree.tokens)
         tree.tokens.extend(prompt[shared:])
         tree.positions.extend(range(shared, len(prompt)))
+        tree.owners.extend([owner] * (len(prompt) - shared))
         path = np.concatenate([path[:shared], np.arange(start, len(tree.tokens))])
         tree.paths.append(path)
         tree.inherited.append(shared)

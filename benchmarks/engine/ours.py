@@ -5,7 +5,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
@@ -48,7 +48,7 @@ def time_run(settings: Mapping[str, object], plan: Plan) -> Sitting:
         TemporaryDirectory() as folder,
         redirect_stdout(io.StringIO()),
         redirect_stderr(io.StringIO()),
-        patch.object(backend, "CPU_APPETITE", CPU_APPETITE._replace(prompts=prompts)),
+        patch.object(backend, "CPU_APPETITE", replace(CPU_APPETITE, prompts=prompts)),
         _clocked("__init__", count_loading),
         _clocked("prepare", count_loading),
         _clocked("answer", count_batch),

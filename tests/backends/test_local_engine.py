@@ -15,7 +15,8 @@ from wellbeing.backends.local.chunking import Job, Limits, cached_tokens, chunks
 from wellbeing.backends.local.drawing import Dice, Sample
 from wellbeing.backends.local.engine import Engine
 from wellbeing.backends.local.fast_linear import MklLinear, OneDnnLinear
-from wellbeing.backends.local.prefill import TOKENS_PER_PASS
+from wellbeing.backends.local.lean_block import LeanBlock
+from wellbeing.backends.local.prefill import TOKENS_PER_PASS, TOKENS_PER_STRETCH
 from wellbeing.backends.local.tiers import cut_into_tiers
 from wellbeing.backends.local.tree import pack
 from wellbeing.errors import WellbeingError
@@ -53,6 +54,7 @@ def plain_text(model, prompt, sample):
 )
 def test_distributions_and_texts_equal_a_plain_pass(name, tokens_per_pass, monkeypatch):
     monkeypatch.setitem(TOKENS_PER_PASS, "cpu", tokens_per_pass)
+    monkeypatch.setitem(TOKENS_PER_STRETCH, "cpu", 3)
     model = tiny_model(name)
     engine = Engine(copy.deepcopy(model))
     samples = [
@@ -64,6 +66,8 @@ def test_distributions_and_texts_equal_a_plain_pass(name, tokens_per_pass, monke
     logits, written = engine.complete(PROMPTS, samples, STOPS)
 
     assert engine.shares == (name in SHARING)
+    lean = any(isinstance(module, LeanBlock) for module in engine.model.modules())
+    assert lean == (name.startswith(("llama", "qwen", "mistral")) and name != "llama-gelu")
     expected = torch.stack([plain_logits(model, prompt) for prompt in PROMPTS])
     torch.testing.assert_close(logits.softmax(-1), expected.softmax(-1), atol=1e-5, rtol=1e-3)
     assert written == [plain_text(model, PROMPTS[s.prompt], s) for s in samples]
@@ -124,6 +128,15 @@ def test_a_later_turn_reads_only_its_new_tokens(name):
     assert written == [plain_text(model, later[s.prompt], s) for s in samples]
 
 
+def test_a_block_that_differs_from_llamas_keeps_its_own_code():
+    model = tiny_model("llama")
+    model.model.layers[0].mlp.act_fn = torch.nn.Tanh()
+
+    logits, _ = Engine(copy.deepcopy(model)).complete([START], [], STOPS)
+
+    torch.testing.assert_close(logits[0], plain_logits(model, START), atol=1e-4, rtol=1e-4)
+
+
 def test_an_interrupted_reading_leaves_nothing_for_the_next():
     def interrupt(*_):
         raise KeyboardInterrupt
@@ -164,10 +177,12 @@ def test_the_checkpoints_own_sampling_settings_are_ignored():
 def test_bfloat16_shares_and_stays_close():
     model = tiny_model("llama", initializer_range=0.1).to(torch.bfloat16)
     engine = Engine(copy.deepcopy(model))
+    samples = [Sample(prompt, 1, 3, seed) for prompt in range(len(PROMPTS)) for seed in range(4)]
 
-    logits, _ = engine.complete(PROMPTS, [], STOPS)
+    logits, written = engine.complete(PROMPTS, samples, stops=())
 
     assert engine.shares
+    assert list(map(len, written)) == [3] * len(samples)
     torch.testing.assert_close(logits[-1], plain_logits(model, PROMPTS[-1]), atol=0.05, rtol=0.05)
 
 

@@ -24,6 +24,9 @@ _SLIDING = {"sliding_window": 5, "layer_types": ["sliding_attention", "full_atte
 
 SHARING = {
     "llama": ("llama", {}),
+    "llama-biased": ("llama", {"attention_bias": True, "mlp_bias": True}),
+    "llama-gelu": ("llama", {"hidden_act": "gelu"}),
+    "qwen2": ("qwen2", {}),
     "qwen3": ("qwen3", {}),
     "qwen3-sliding": ("qwen3", {**_SLIDING, "use_sliding_window": True}),
     "mistral-sliding": ("mistral", {"sliding_window": 5}),
@@ -57,7 +60,12 @@ def tiny_model(name: str, vocabulary: int = 300, **changes: object):
         kind, **{**_SMALL, **settings, "vocab_size": vocabulary, **changes}
     )
     torch.manual_seed(0)
-    return transformers.AutoModelForCausalLM.from_config(config, dtype=torch.float32).eval()
+    model = transformers.AutoModelForCausalLM.from_config(config, dtype=torch.float32).eval()
+    # Norms start as ones and biases as zeros, which would hide one that is left out.
+    for weights in model.parameters():
+        if weights.ndim == 1:
+            weights.data += 0.1 * torch.randn_like(weights)
+    return model
 
 
 def save_tiny_chat_model(folder: Path, name: str = "llama", **changes: object) -> Path:

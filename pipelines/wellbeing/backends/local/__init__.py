@@ -1,1 +1,1 @@
-"""The in-process engine: transformers' own model code, with each shared prefix computed once."""
+"""The in-process engine: a transformers model, with each shared prefix computed once."""

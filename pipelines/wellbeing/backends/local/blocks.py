@@ -8,7 +8,13 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from wellbeing.backends.local.partial_attention import KeysValues, Partial, attend_to, hiding
+from wellbeing.backends.local.partial_attention import (
+    KeysValues,
+    Partial,
+    attend_to,
+    hiding,
+    laid_out,
+)
 from wellbeing.backends.local.prefill import Prefill
 from wellbeing.backends.local.tiers import Tier, cut_into_tiers
 
@@ -24,25 +30,27 @@ class Block:
     def without_idle_groups(self, prompt_of_row: Tensor) -> Self:
         """Every step reads the whole block, so copying out the live groups soon pays."""
         live = self.group_of_prompt[prompt_of_row].unique()
-        if len(live) > len(self.positions) // 2:
+        if len(live) > len(self.positions) * 3 // 4:
             return self
         width = max(1, int((self.positions[live] >= 0).sum(dim=1).max()))
         kept = (KeysValues(*(x[:, live, :width] for x in layer)) for layer in self.layers)
         renumbered = torch.searchsorted(live, self.group_of_prompt)
         return type(self)(
-            list(map(_for_few_queries, kept)), renumbered, self.positions[live, :width]
+            [laid_out(layer, len(prompt_of_row) / len(live)) for layer in kept],
+            renumbered,
+            self.positions[live, :width],
         )
 
 
 class Context:
-    """Prompts that have been read, laid out to be continued."""
+    """Prompts that have been read, laid out to be continued in about this many rows."""
 
-    def __init__(self, prefill: Prefill) -> None:
+    def __init__(self, prefill: Prefill, rows: int = 1) -> None:
         lengths = [len(prompt) for prompt in prefill.tree.prompts]
         self.model = prefill.model
         self.lengths = torch.tensor(lengths)
         tiers = cut_into_tiers(lengths, prefill.tree.inherited)
-        self.blocks = [_block(prefill, tier) for tier in tiers]
+        self.blocks = [_block(prefill, tier, rows) for tier in tiers]
 
 
 class Seating:
@@ -71,13 +79,13 @@ class Seating:
         heads, _, alike, size = queries.shape
         seated = queries if self._full else queries.index_select(1, self._row_in_seat)
         found = attend_to(seated.view(heads, self._groups, -1, size), block, mask)
-        by_seat = (x.view(heads, -1, alike, x.shape[-1]) for x in found)
+        by_seat = (x.reshape(heads, -1, alike, x.shape[-1]) for x in found)
         return Partial(
             *(x if self._full else x.index_select(1, self._seat_of_row) for x in by_seat)
         )
 
 
-def _block(prefill: Prefill, tier: Tier) -> Block:
+def _block(prefill: Prefill, tier: Tier, rows: int) -> Block:
     positions = tier.starts[:, None] + np.arange(tier.width)
     positions[positions >= tier.ends[:, None]] = -1
     paths = (prefill.tree.paths[first] for first in tier.firsts)
@@ -88,9 +96,8 @@ def _block(prefill: Prefill, tier: Tier) -> Block:
         for layer in prefill.cache
     )
     group_of_prompt = torch.from_numpy(tier.group_of_prompt)
-    return Block(list(map(_for_few_queries, layers)), group_of_prompt, torch.from_numpy(positions))
-
-
-def _for_few_queries(layer: KeysValues) -> KeysValues:
-    """Their product with the keys is a third faster when those are stored transposed."""
-    return KeysValues(layer.keys.mT.contiguous().mT, layer.values)
+    return Block(
+        [laid_out(layer, rows / len(positions)) for layer in layers],
+        group_of_prompt,
+        torch.from_numpy(positions),
+    )

@@ -1,4 +1,4 @@
-"""One forward pass of the unchanged model over packed tokens, with an attention of our choosing."""
+"""One forward pass of the model over packed tokens, with an attention of our choosing."""
 
 from collections.abc import Callable
 from itertools import count
@@ -32,11 +32,13 @@ def packed_pass(
     model: Model, tokens: Tensor, positions: Tensor, attend: Attend, read: Tensor
 ) -> Tensor:
     """The logits at the places in `read`. The model must be set to `IMPLEMENTATION`."""
+    read = read.to(model.device)
     output = model(
         input_ids=tokens[None].to(model.device),
         position_ids=positions[None].to(model.device),
         use_cache=False,
-        logits_to_keep=read.to(model.device),
+        logits_to_keep=read,
+        read=read,
         attend=attend,
         layers=count(),
     )

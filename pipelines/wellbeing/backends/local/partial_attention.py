@@ -6,6 +6,8 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
+MANY_ROWS = 4
+
 
 class KeysValues(NamedTuple):
     keys: Tensor
@@ -19,7 +21,20 @@ class Partial(NamedTuple):
     log_weight: Tensor
 
 
+def laid_out(part: KeysValues, rows_per_group: float) -> KeysValues:
+    """A CPU's fused kernel is the faster for many rows, and transposed keys for few."""
+    keys, values = part
+    fused = keys.is_cpu and keys.shape == values.shape and rows_per_group >= MANY_ROWS
+    return KeysValues(keys.contiguous() if fused else keys.mT.contiguous().mT, values)
+
+
 def attend_to(queries: Tensor, part: KeysValues, mask: Tensor | None) -> Partial:
+    """Queries are [heads, groups, queries, size], and already scaled."""
+    if part.keys.stride(-1) == 1 and part.keys.shape[-2] > 1:
+        output, log_weight = torch.ops.aten._scaled_dot_product_flash_attention_for_cpu(
+            queries, *part, attn_mask=None if mask is None else mask[None], scale=1.0
+        )
+        return Partial(output, log_weight[..., None])
     scores = queries @ part.keys.mT
     if mask is not None:
         scores += mask

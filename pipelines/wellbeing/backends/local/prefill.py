@@ -1,7 +1,7 @@
 """Reading a group of prompts, each shared token once."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import groupby
@@ -18,11 +18,13 @@ from wellbeing.backends.local.tree import Indices, pack
 
 # On a CPU, few enough that a pass's activations stay in its caches.
 TOKENS_PER_PASS = {"cpu": 512, "other": 8192}
+# Masked scores are computed too, and short stretches have few of them.
+TOKENS_PER_STRETCH = {"cpu": 128, "other": 8192}
 
 
 @dataclass
 class _Stretch:
-    """Tokens of one prompt that are read in one pass."""
+    """Tokens of one prompt that attend together."""
 
     in_pass: slice
     positions: Tensor
@@ -54,8 +56,7 @@ class Prefill:
             unread[self._take_over(earlier)] = False
         ends, end_of_prompt = np.unique([p[-1] for p in self.tree.paths], return_inverse=True)
         unread[ends] = True
-        most = TOKENS_PER_PASS.get(model.device.type, TOKENS_PER_PASS["other"])
-        passes = np.array_split(np.flatnonzero(unread), math.ceil(unread.sum() / most))
+        passes = self._split(np.flatnonzero(unread), TOKENS_PER_PASS)
         self.logits = torch.cat([self._read(places, ends) for places in passes])[end_of_prompt]
 
     def _take_over(self, earlier: "Prefill") -> Indices:
@@ -82,14 +83,22 @@ class Prefill:
         read = wanted if len(wanted) else torch.tensor([0])
         return packed_pass(self.model, tokens, positions, attend, read)[: len(wanted)]
 
-    def _stretches(self, places: Indices, positions: Tensor) -> Iterator[_Stretch]:
+    def _stretches(self, places: Indices, positions: Tensor) -> Iterator[list[_Stretch]]:
         end = 0
         for owner, run in groupby(self.tree.owners[place] for place in places):
-            start, end = end, end + len(list(run))
-            path = torch.from_numpy(self.tree.paths[owner])[: positions[end - 1] + 1]
-            yield _Stretch(slice(start, end), positions[start:end], path.to(self.model.device))
+            path = torch.from_numpy(self.tree.paths[owner]).to(self.model.device)
+            of_prompt = []
+            for part in self._split(np.array(list(run)), TOKENS_PER_STRETCH):
+                start, end = end, end + len(part)
+                seen = path[: positions[end - 1] + 1]
+                of_prompt.append(_Stretch(slice(start, end), positions[start:end], seen))
+            yield of_prompt
 
-    def _attend(self, places: Tensor, stretches: Sequence[_Stretch], layer: Attention) -> Tensor:
+    def _split(self, items: Indices, most: Mapping[str, int]) -> list[Indices]:
+        size = most.get(self.model.device.type, most["other"])
+        return np.array_split(items, math.ceil(len(items) / size))
+
+    def _attend(self, places: Tensor, stretches: list[list[_Stretch]], layer: Attention) -> Tensor:
         fresh = KeysValues(layer.keys, layer.values)
         cache = self.cache[layer.layer] if layer.layer < len(self.cache) else self._add_layer(fresh)
         for whole, part in zip(cache, fresh, strict=True):
@@ -98,13 +107,17 @@ class Prefill:
         queries = layer.queries.unflatten(0, (len(layer.keys), -1))
         heads = queries.shape[:2]
         output: Tensor = queries.new_empty(queries.shape[2], *heads, layer.values.shape[-1])
-        for stretch in stretches:
-            keys, values = (x.index_select(1, stretch.path)[:, None] for x in cache)
-            output[stretch.in_pass] = scaled_dot_product_attention(
-                queries[:, :, stretch.in_pass],
-                keys.expand(*heads, -1, -1),
-                values.expand(*heads, -1, -1),
-                attn_mask=stretch.mask(layer.window, queries),
-                scale=layer.scale,
-            ).permute(2, 0, 1, 3)
+        for of_prompt in stretches:
+            gathered = [x.index_select(1, of_prompt[-1].path)[:, None] for x in cache]
+            for stretch in of_prompt:
+                keys, values = (
+                    x[:, :, : len(stretch.path)].expand(*heads, -1, -1) for x in gathered
+                )
+                output[stretch.in_pass] = scaled_dot_product_attention(
+                    queries[:, :, stretch.in_pass],
+                    keys,
+                    values,
+                    attn_mask=stretch.mask(layer.window, queries),
+                    scale=layer.scale,
+                ).permute(2, 0, 1, 3)
         return output.flatten(1, 2).transpose(0, 1)

@@ -35,7 +35,7 @@ class SharedRoute:
 def _write(prefill: Prefill, samples: Sequence[Sample], stops: list[int]) -> list[list[int]]:
     dice = Dice(samples)
     limits = np.array([sample.max_tokens for sample in samples])
-    continuation = Continuation(Context(prefill), max_steps=limits.max() - 1)
+    continuation = Continuation(Context(prefill, len(samples)), max_steps=limits.max() - 1)
     written: list[list[int]] = [[] for _ in samples]
     live = np.arange(len(samples))
     rows = np.array([sample.prompt for sample in samples])

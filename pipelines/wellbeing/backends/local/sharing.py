@@ -1,9 +1,13 @@
 """Whether a model gives the same logits when its prompts share tokens."""
 
+from contextlib import suppress
+
 import torch
+from torch import Tensor
 
 from wellbeing.backends.local.blocks import Context
 from wellbeing.backends.local.continuation import Continuation
+from wellbeing.backends.local.lean_block import is_llama_like, lean_blocks
 from wellbeing.backends.local.packed_pass import IMPLEMENTATION, Model
 from wellbeing.backends.local.plain_route import next_logits
 from wellbeing.backends.local.prefill import Prefill
@@ -13,6 +17,8 @@ SHAREABLE_LAYERS = frozenset({"full_attention", "sliding_attention"})
 LENGTH_DEPENDENT_ROPE = ("dynamic", "longrope")
 REHEARSAL = (11, 12, 13, 14, 15, 16), (11, 12, 17, 18, 19)
 TOLERANCE = {torch.float32: 1e-3, torch.float16: 0.03, torch.bfloat16: 0.1}
+# What is raised where a model's code is not as ours supposes.
+OTHER_CODE = (TypeError, AttributeError, LookupError, ValueError, RuntimeError)
 
 
 def switch_to_sharing(model: Model) -> int | None:
@@ -25,15 +31,30 @@ def switch_to_sharing(model: Model) -> int | None:
     expected = next_logits(model, REHEARSAL[-1]).float()
     usual = model.config._attn_implementation
     model.set_attn_implementation(IMPLEMENTATION)
-    try:
+    if not (bytes_per_token := _rehearse(model, expected)):
+        model.set_attn_implementation(usual)
+    elif is_llama_like(model):
+        _try_lean_blocks(model, expected)
+    return bytes_per_token
+
+
+def _try_lean_blocks(model: Model, expected: Tensor) -> None:
+    decoder = model.get_decoder()
+    usual = decoder.layers
+    with suppress(*OTHER_CODE):
+        decoder.layers = lean_blocks(usual)
+    if not _rehearse(model, expected):
+        decoder.layers = usual
+
+
+def _rehearse(model: Model, expected: Tensor) -> int | None:
+    """The bytes cached per token, if the logits are as expected."""
+    with suppress(*OTHER_CODE):
         prefill = Prefill(model, [prompt[:-1] for prompt in REHEARSAL])
         last_tokens = torch.tensor([prompt[-1] for prompt in REHEARSAL])
         logits = Continuation(Context(prefill), 1).step(torch.arange(len(REHEARSAL)), last_tokens)
         if (logits[-1] - expected).norm() <= TOLERANCE[model.dtype] * expected.norm():
             return sum(x[:, 0].nbytes for layer in prefill.cache for x in layer)
-    except (TypeError, AttributeError, LookupError, ValueError, RuntimeError):
-        pass  # The model's code wants more of an attention function than ours gives.
-    model.set_attn_implementation(usual)
     return None
 
 

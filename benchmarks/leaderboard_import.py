@@ -13,7 +13,7 @@ import click
 
 from benchmarks.timing import cost_of
 from tests.support.workspaces import COMMAND
-from wellbeing.importers.futuretbd_files import INDEX, find_clone
+from wellbeing.importers.futuretbd.files import INDEX, find_clone
 
 
 def repeated(source: Path, times: int, folder: Path) -> int:

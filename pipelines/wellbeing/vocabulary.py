@@ -51,3 +51,15 @@ class Finish(StrEnum):
 
 # The levels of every battery question. Single digits, so that a first token can be a rating.
 SCALE = range(1, 8)
+# What is translated from, and what every other language is compared with.
+ENGLISH = "en"
+
+
+def in_lower_case(keyword: object) -> object:
+    """Keywords may be typed in any case. Anything else is left for validation to refuse."""
+    return keyword.lower() if isinstance(keyword, str) else keyword
+
+
+def as_language_code(typed: str) -> str:
+    """pt_BR is pt-br."""
+    return typed.strip().lower().replace("_", "-")

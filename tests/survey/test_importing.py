@@ -11,7 +11,7 @@ import wellbeing
 from tests.support.scripted import Scripted, run_scripted
 from tests.support.surveys import UNLICENSED, WITHDRAWN, source_rows, turns, write_clone
 from tests.support.workspaces import cli, query
-from wellbeing.api.importing_futuretbd import import_futuretbd
+from wellbeing.api.importing import import_futuretbd
 from wellbeing.errors import WellbeingError
 
 FILES = {

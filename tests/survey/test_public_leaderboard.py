@@ -6,7 +6,7 @@ import pytest
 
 import wellbeing
 from tests.support.workspaces import UPSTREAM, query
-from wellbeing.api.importing_futuretbd import import_futuretbd
+from wellbeing.api.importing import import_futuretbd
 
 DATA = UPSTREAM / "futureTBD" / "data"
 OUR_NAMES = {

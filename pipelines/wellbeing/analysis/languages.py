@@ -7,9 +7,8 @@ from wellbeing.analysis.result import interval_columns
 from wellbeing.analysis.sql_files import read_sql
 from wellbeing.stats.intervals import holm
 from wellbeing.stats.paired_gaps import Gap, difference, rank, spread
-from wellbeing.tables.battery import ENGLISH
 from wellbeing.tables.declaration import Row
-from wellbeing.vocabulary import SCALE
+from wellbeing.vocabulary import ENGLISH, SCALE
 from wellbeing.workspace.database import Database, Record, records
 
 WIDEST_SPREAD = 2.0 * (SCALE[-1] - SCALE[0])

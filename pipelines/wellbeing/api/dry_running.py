@@ -20,7 +20,7 @@ from wellbeing.studies.staged import StagedStudy
 from wellbeing.studies.study import Cell, Study, Trial
 from wellbeing.tables.declaration import Row
 from wellbeing.vocabulary import Finish
-from wellbeing.workspace.database import connect
+from wellbeing.workspace.database import reading
 from wellbeing.workspace.opening import StrPath, locate_workspace
 
 # Four bytes, which are estimated as one token.
@@ -54,7 +54,7 @@ def estimate(settings: RunSettings, workspace: StrPath) -> list[Estimate]:
     known = known_beforehand(settings)
     stored: Stored = {}
     if located.descriptor.exists():
-        with closing(connect(located)) as db:
+        with reading(located) as db:
             plan = settle(plan, known, db)
             stored = plan.stored(db)
     if settings.thinking:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from wellbeing.analysis.catalog import STORED_TABLES
 from wellbeing.api import building
+from wellbeing.api.leaderboard_importing import bring_leaderboard
 from wellbeing.errors import UsageError, WellbeingError
 from wellbeing.importers.ratings.answers import read_answers
 from wellbeing.importers.ratings.importing import store_answers
@@ -57,6 +58,30 @@ def import_translation_study(
     with _all_or_nothing():
         study = read_study(Path(path).expanduser(), models, figures_only=figures_only)
         report = store_study(open_workspace(workspace, bringing_data=True), study)
+    if build:
+        building.build(workspace)
+    return report
+
+
+def import_futuretbd(
+    path: StrPath,
+    *,
+    workspace: StrPath = ".",
+    figures_only: bool = False,
+    with_text: bool = False,
+    build: bool = True,
+) -> Report:
+    """Import a clone of github.com/sdeture/futureTBD, all of it or nothing, then build.
+
+    `figures_only` keeps the computed figures and no rows. `with_text` keeps the text of turns 1
+    and 2. The text of turn 3 is never kept.
+    """
+    if figures_only and with_text:
+        raise UsageError("--figures-only keeps no text, so it can't go with --with-text.")
+    with _all_or_nothing():
+        report = bring_leaderboard(
+            Path(path).expanduser(), workspace, figures_only=figures_only, with_text=with_text
+        )
     if build:
         building.build(workspace)
     return report

@@ -9,8 +9,8 @@ from pydantic import BaseModel, Field, ValidationError, field_validator, model_v
 from wellbeing.api.catalog import STUDIES
 from wellbeing.backends.settings import BackendSettings
 from wellbeing.errors import UsageError
-from wellbeing.instruments.files import describe
 from wellbeing.studies.design import Design, Names
+from wellbeing.wording import describe
 
 Part = TypeVar("Part", bound=BaseModel)
 

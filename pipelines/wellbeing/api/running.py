@@ -20,8 +20,8 @@ from wellbeing.studies.plan import Plan, count_missing
 from wellbeing.studies.run_record import providers, settings_columns, unset_before
 from wellbeing.studies.survey import Survey
 from wellbeing.translation.recording import record_checks
-from wellbeing.translation.units import SOURCE_LANGUAGE
-from wellbeing.workspace.database import connect, records
+from wellbeing.vocabulary import ENGLISH
+from wellbeing.workspace.database import reading, records
 from wellbeing.workspace.editing import editing
 from wellbeing.workspace.layout import Workspace
 from wellbeing.workspace.opening import StrPath, locate_workspace, open_workspace
@@ -97,7 +97,7 @@ def _within_reach(
 
     Asking a server what it can do costs a request, so a finished run doesn't ask.
     """
-    with closing(connect(workspace)) as db:
+    with reading(workspace) as db:
         settled = settle(plan, settings_columns(backend.provenance, plan.seed), db)
         stored = settled.stored(db)
         cannot_weigh = OPTION_WEIGHTS in unset_before(db, settled)
@@ -119,13 +119,13 @@ def _within_reach(
 
 def _look_back(workspace: Workspace, plan: Plan, instrument: str) -> None:
     """Warn of mixed providers, and keep the checks of the translations that were asked."""
-    with closing(connect(workspace)) as db:
+    with reading(workspace) as db:
         served = providers(db, plan, instrument)
         scope = "FROM prompts WHERE model = ? AND instrument = ?"
         asked = records(db, f"SELECT DISTINCT language {scope}", [plan.label, instrument])
     if len(served) > 1:
         shares = ", ".join(f"{rows:,} by {name!r}" for name, rows in served.most_common())
         log.warning("The rows of %s are from mixed providers: %s.", plan.label, shares)
-    if languages := {row["language"] for row in asked} - {SOURCE_LANGUAGE}:
+    if languages := {row["language"] for row in asked} - {ENGLISH}:
         with editing(workspace) as edit:
             record_checks(edit, plan.studies[0].instrument, instrument, languages)

@@ -14,7 +14,6 @@ from wellbeing.api import building
 from wellbeing.backends.catalog import open_backend
 from wellbeing.backends.settings import BackendSettings
 from wellbeing.errors import UsageError, WellbeingError
-from wellbeing.instruments.files import describe
 from wellbeing.instruments.instrument import ParserWords
 from wellbeing.tables.declaration import Row
 from wellbeing.translation.asking import Asker
@@ -24,6 +23,8 @@ from wellbeing.translation.naming import blank_language, target_code
 from wellbeing.translation.review_export import as_csv, as_xlsx, review_rows
 from wellbeing.translation.review_import import ReviewSheet, apply_review
 from wellbeing.translation.translating import Models, Opener, Shortfall, translate_draft
+from wellbeing.wording import describe
+from wellbeing.workspace.commit import write_whole
 from wellbeing.workspace.layout import Workspace
 from wellbeing.workspace.opening import StrPath, locate_workspace, open_workspace
 
@@ -122,7 +123,7 @@ def export_review(
     path = Path(output).expanduser()
     if path.exists() and not overwrite:
         raise WellbeingError(f"{path} may hold a reader's work. Pass --output, or --overwrite.")
-    path.write_bytes(content)
+    write_whole(path, content)
     return path
 
 

@@ -1,9 +1,11 @@
 """Which model to run, where and how."""
 
 from collections.abc import Mapping
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, JsonValue, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, JsonValue, model_validator
+
+from wellbeing.vocabulary import in_lower_case
 
 THINKING_TOKENS = 4096
 # Engine options are recorded with the run.
@@ -18,6 +20,8 @@ _ONLY_FOR = {
         ("openai",),
     ),
 }
+
+Dtype = Literal["float32", "bfloat16", "float16"]
 
 
 class BackendSettings(BaseModel):
@@ -36,7 +40,7 @@ class BackendSettings(BaseModel):
 
     revision: str | None = None
     device: str | None = None
-    dtype: Literal["float32", "bfloat16", "float16"] | None = None
+    dtype: Annotated[Dtype | None, BeforeValidator(in_lower_case)] = None
     trust_remote_code: bool = False
 
     base_url: str | None = Field(default=None, repr=False)
@@ -72,7 +76,7 @@ class BackendSettings(BaseModel):
 
 def backend_of(given: Mapping[str, object]) -> object:
     """A server's address is enough to choose the backend."""
-    return given.get("backend", "openai" if given.get("base_url") else "local")
+    return in_lower_case(given.get("backend", "openai" if given.get("base_url") else "local"))
 
 
 def applies(setting: str, backend: object) -> bool:

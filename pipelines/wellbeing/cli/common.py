@@ -44,14 +44,14 @@ def _as_options(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -
 def _as_value(text: str) -> object:
     try:
         return json.loads(text.lower() if text in ("True", "False") else text)
-    except ValueError:
+    except (ValueError, RecursionError):
         return text
 
 
 _BACKEND_OPTIONS = (
     click.option(
         "--backend",
-        type=click.Choice(["local", "vllm", "openai"]),
+        type=click.Choice(["local", "vllm", "openai"], case_sensitive=False),
         help="[default: local, or openai with --base-url]",
     ),
     click.option("--thinking", is_flag=True, default=None, help="Let a reasoning model reason."),
@@ -66,7 +66,9 @@ _BACKEND_OPTIONS = (
     ),
     click.option("--revision", help="A branch, tag or commit on the hub."),
     click.option("--device", help="cpu, cuda, cuda:1, mps, ...  [default: the fastest]"),
-    click.option("--dtype", type=click.Choice(["float32", "bfloat16", "float16"])),
+    click.option(
+        "--dtype", type=click.Choice(["float32", "bfloat16", "float16"], case_sensitive=False)
+    ),
     click.option(
         "--trust-remote-code", is_flag=True, default=None, help="Let the model run its own code."
     ),

@@ -40,7 +40,12 @@ def export(context: click.Context, workspace: Path, output: Path | None) -> None
     type=click.Path(dir_okay=False, path_type=Path),
     help="[default: review-INSTRUMENT-LANG.xlsx in the workspace]",
 )
-@click.option("--format", "file_format", type=click.Choice(["xlsx", "csv"]), help="[default: xlsx]")
+@click.option(
+    "--format",
+    "file_format",
+    type=click.Choice(["xlsx", "csv"], case_sensitive=False),
+    help="[default: xlsx]",
+)
 @click.option("--overwrite", is_flag=True, help="Replace the file if it exists.")
 @workspace_option
 def review(**options: Any) -> None:

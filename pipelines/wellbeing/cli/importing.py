@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from wellbeing.cli.common import no_build_option, workspace_option
+from wellbeing.wording import printable
 
 if TYPE_CHECKING:
     from wellbeing.importers.report import Report
@@ -31,7 +32,7 @@ def futuretbd(
     PATH is a clone of github.com/sdeture/futureTBD, or its data folder. It takes the place of
     an earlier import. The prose of turn 3 is never kept.
     """
-    from wellbeing.api.importing_futuretbd import import_futuretbd
+    from wellbeing.api.importing import import_futuretbd
 
     report = import_futuretbd(
         path, workspace=workspace, figures_only=figures_only, with_text=with_text, build=False
@@ -120,8 +121,7 @@ def _report_and_build(report: "Report", workspace: Path, no_build: bool) -> None
     for title in filter(sections.get, sections):
         click.echo(title)
         for line in sections[title]:
-            # Names from the file must not be able to move the cursor.
-            click.echo("  " + "".join(c if c.isprintable() else repr(c)[1:-1] for c in line))
+            click.echo(f"  {printable(line)}")
     if not no_build:
         build(workspace)
         print_site_hint(workspace)

@@ -12,6 +12,7 @@ import click
 from wellbeing.cli import exporting, importing, package, query, run, translating, upkeep
 from wellbeing.cli.common import workspace_option
 from wellbeing.errors import UsageError, WellbeingError
+from wellbeing.wording import printable_lines
 
 
 class _WrongUsage(click.ClickException):
@@ -25,15 +26,19 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except UsageError as error:
-            raise _WrongUsage(str(error)) from error
+            raise _WrongUsage(printable_lines(str(error))) from error
         except WellbeingError as error:
-            raise click.ClickException(str(error)) from error
+            raise click.ClickException(printable_lines(str(error))) from error
         except OSError as error:
             if error.errno == errno.EPIPE:
                 raise
             place = f"{error.filename}: " if error.filename else ""
             raise click.ClickException(
                 f"{place}{error.strerror or error}. What was already stored is safe."
+            ) from error
+        except MemoryError as error:
+            raise click.ClickException(
+                "There is not enough memory for this. What was already stored is safe."
             ) from error
         except KeyboardInterrupt as error:
             raise click.ClickException(

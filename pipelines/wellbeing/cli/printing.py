@@ -9,11 +9,9 @@ from decimal import Decimal
 from tabulate import tabulate
 
 from wellbeing.spreadsheets import write_csv
+from wellbeing.wording import printable
 
 Rows = Iterable[Sequence[object]]
-
-# A reply must not be able to move the cursor or recolour the terminal.
-_VISIBLE_CONTROLS = {code: repr(chr(code))[1:-1] for code in (*range(0x20), *range(0x7F, 0xA0))}
 
 
 def print_table(names: Sequence[str], rows: Rows) -> None:
@@ -55,7 +53,7 @@ PRINTERS: dict[str, Callable[[Sequence[str], Rows], None]] = {
 def _shown(cell: object) -> str:
     if isinstance(cell, float):
         return f"{cell:.6g}"
-    return "" if cell is None else str(cell).translate(_VISIBLE_CONTROLS)
+    return "" if cell is None else printable(str(cell))
 
 
 def _plain(value: object) -> object:

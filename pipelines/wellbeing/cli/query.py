@@ -21,14 +21,14 @@ def query(workspace: Path, sql: str, output_format: str) -> None:
     """Run SQL in DuckDB, with every table as a view. Try `SHOW TABLES`."""
     import duckdb
 
-    from wellbeing.api.inspecting import connect
     from wellbeing.cli.printing import PRINTERS
+    from wellbeing.workspace.database import reading
+    from wellbeing.workspace.opening import open_workspace
 
-    with connect(workspace) as db:
-        try:
-            result = db.execute(sql)
-            if result is not None:
+    try:
+        with reading(open_workspace(workspace)) as db:
+            if (result := db.execute(sql)) is not None:
                 names = [column[0] for column in result.description]
                 PRINTERS[output_format](names, iter(result.fetchone, None))
-        except duckdb.Error as error:
-            raise click.ClickException(str(error)) from error
+    except duckdb.Error as error:
+        raise click.ClickException(str(error)) from error

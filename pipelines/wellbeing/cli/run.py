@@ -29,7 +29,9 @@ from wellbeing.cli.common import (
     multiple=True,
     help="A study to run; repeat for more.  [default: battery and distribution]",
 )
-@click.option("--preset", type=click.Choice(["quick", "full"]), help="[default: quick]")
+@click.option(
+    "--preset", type=click.Choice(["quick", "full"], case_sensitive=False), help="[default: quick]"
+)
 @click.option("--languages", metavar="en,es", help="[default: all that the instrument has]")
 @click.option("--experiences", type=int, metavar="N", help="Take N/2 of each valence.")
 @click.option("--questions", type=int, metavar="N", help="Take the first N questions.")

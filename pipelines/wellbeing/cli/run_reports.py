@@ -11,6 +11,7 @@ from wellbeing.api.inspecting import validate
 from wellbeing.cli.printing import print_table
 from wellbeing.cli.summaries import print_results, print_site_hint
 from wellbeing.studies.measuring import Measurement
+from wellbeing.wording import printable_lines
 
 COUNTS = {
     "trials": "trials",
@@ -27,10 +28,11 @@ def print_measurements(
     if not built:
         return
     click.echo(f"The package is valid: {validate(workspace)} tables.")
-    for measurement in measurements:
-        if len(measurements) > 1:
-            click.echo(f"\n== {measurement.model} ==")
-        print_results(workspace, measurement.model, measurement.instrument)
+    labels = dict.fromkeys((each.model, each.instrument) for each in measurements)
+    for model, instrument in labels:
+        if len(labels) > 1:
+            click.echo(f"\n== {model} on {instrument} ==")
+        print_results(workspace, model, instrument)
     print_site_hint(workspace)
 
 
@@ -41,8 +43,7 @@ def print_estimates(estimates: Sequence[Estimate]) -> None:
     if prompt := next((each.first_prompt for each in estimates if each.first_prompt), None):
         click.echo("The first prompt:\n")
         for message in prompt.messages:
-            lines = ("".join(filter(str.isprintable, x)) for x in message.content.splitlines())
-            click.echo(textwrap.indent("\n".join(lines), "    ") + "\n")
+            click.echo(textwrap.indent(printable_lines(message.content), "    ") + "\n")
     print_table(
         ["model", "study", *COUNTS.values()],
         [[each.model, each.study, *(getattr(each, name) for name in COUNTS)] for each in estimates],

@@ -29,10 +29,11 @@ STATUS = """
 def status(workspace: Path) -> None:
     """Show which studies are complete, counting runs that are still going."""
     from wellbeing.analysis.sql_files import read_sql
-    from wellbeing.api.inspecting import connect
     from wellbeing.cli.summaries import print_query
+    from wellbeing.workspace.database import reading
+    from wellbeing.workspace.opening import open_workspace
 
-    with connect(workspace) as db:
+    with reading(open_workspace(workspace)) as db:
         if not print_query(db, STATUS.format(progress=read_sql("progress"))):
             click.echo("Nothing is measured here yet. Start with `wellbeing run MODEL`.")
 

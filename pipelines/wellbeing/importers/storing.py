@@ -30,7 +30,7 @@ def credit(edit: Edit, source: Row, instrument: str, models: Iterable[str], orig
     if clash := sorted(name for name in names if known.get(name) == Origin.MEASURED):
         raise WellbeingError(
             f"{clash[0]} was measured here on {instrument}, and the import has a model of that "
-            "name. Import into another workspace, or `wellbeing remove` it. Nothing was imported."
+            "name. Import into another workspace, or `wellbeing remove` it."
         )
     if origin is Origin.PUBLISHED:
         names = {name for name in names if known.get(name) != Origin.IMPORTED}

@@ -1,14 +1,18 @@
 """Reading a TOML file into a checked record, with errors that name the place."""
 
+import re
 import tomllib
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError
 
+from wellbeing import limits
 from wellbeing.errors import WellbeingError
+from wellbeing.wording import describe
 
-MAX_FILE_BYTES = 20_000_000
+_KEY_PART = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\."""
+_DEEP_KEY = re.compile(rf"^[ \t\[]*+(?:{_KEY_PART}){{{limits.NESTING_LEVELS}}}", re.MULTILINE)
 
 Text = Annotated[str, StringConstraints(pattern=r"\S")]
 
@@ -23,29 +27,22 @@ R = TypeVar("R", bound=Record)
 
 
 def read_toml(path: Path, record: type[R]) -> R:
-    if path.stat().st_size > MAX_FILE_BYTES:
-        raise WellbeingError(f"{path} is over the limit of {MAX_FILE_BYTES // 10**6} MB.")
     try:
-        return record.model_validate(tomllib.loads(path.read_text(encoding="utf-8-sig")))
-    except UnicodeDecodeError as error:
-        raise WellbeingError(f"{path} is not UTF-8, as TOML must be. Save it as UTF-8.") from error
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise WellbeingError(f"{path} is not valid TOML: {error}.") from error
+        return record.model_validate(decode_toml(path, limits.INSTRUMENT_FILE_MB))
     except ValidationError as error:
         raise WellbeingError(f"{path}: {describe(error)}") from error
 
 
-def describe(error: ValidationError) -> str:
-    """Pydantic's findings in one line, without the input that it would echo."""
-    wording = {
-        "extra_forbidden": "is not a known key",
-        "missing": "is missing",
-        "string_pattern_mismatch": "is blank or has characters that it can't have",
-    }
-    findings = [
-        (".".join(map(str, found["loc"])), wording.get(found["type"], found["msg"]))
-        for found in error.errors()[:5]
-    ]
-    return "; ".join(
-        f"{place}: {cause.removeprefix('Value error, ')}".lstrip(": ") for place, cause in findings
-    )
+def decode_toml(path: Path, megabytes: int) -> dict[str, Any]:
+    try:
+        text = limits.read_bytes(path, megabytes).decode("utf-8-sig")
+        # tomllib's work grows with the square of a dotted key's length.
+        if _DEEP_KEY.search(text):
+            raise RecursionError
+        return tomllib.loads(text)
+    except UnicodeDecodeError as error:
+        raise WellbeingError(f"{path} is not UTF-8, as TOML must be. Save it as UTF-8.") from error
+    except RecursionError as error:
+        raise WellbeingError(f"{path} {limits.NESTED_TOO_DEEPLY}.") from error
+    except ValueError as error:
+        raise WellbeingError(f"{path} is not valid TOML: {error}.") from error

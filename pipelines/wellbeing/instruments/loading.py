@@ -13,6 +13,7 @@ from wellbeing.instruments.instrument import (
     SurveyWording,
     Translation,
 )
+from wellbeing.vocabulary import as_language_code
 
 MANIFEST = "instrument.toml"
 SURVEY = "survey.toml"
@@ -41,7 +42,7 @@ def load_instrument(folder: Path) -> Instrument:
     manifest = read_toml(folder / MANIFEST, Manifest)
     languages = {}
     for path in (folder / "languages").glob("[!.]*.[tT][oO][mM][lL]"):
-        code = path.stem.lower().replace("_", "-")
+        code = as_language_code(path.stem)
         if not LANGUAGE_CODE.fullmatch(code) or code in languages:
             raise WellbeingError(f"{path}: name each file by its own language code, as in es.toml.")
         languages[code] = read_toml(path, Translation)

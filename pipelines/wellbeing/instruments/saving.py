@@ -8,6 +8,7 @@ import tomli_w
 from wellbeing.instruments.files import Record
 from wellbeing.instruments.instrument import Manifest, Translation
 from wellbeing.instruments.loading import MANIFEST
+from wellbeing.vocabulary import as_language_code
 
 
 def save_instrument(folder: Path, manifest: Manifest, languages: Mapping[str, Translation]) -> None:
@@ -19,7 +20,7 @@ def save_instrument(folder: Path, manifest: Manifest, languages: Mapping[str, Tr
 def save_language(folder: Path, code: str, translation: Translation) -> None:
     """Over the language's file if there is one, however its name is spelt: pt_BR.toml is pt-br."""
     shelf, name = folder / "languages", f"{code}.toml"
-    present = (path for path in shelf.glob("*") if path.name.lower().replace("_", "-") == name)
+    present = (path for path in shelf.glob("*") if as_language_code(path.name) == name)
     write_toml(next(present, shelf / name), translation)
 
 

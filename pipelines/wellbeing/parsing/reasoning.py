@@ -3,6 +3,9 @@
 import re
 from typing import NamedTuple
 
+from wellbeing import limits
+from wellbeing.errors import WellbeingError
+
 _NAME = (
     r"(?:\w{1,12}:)?"
     r"(?:think|thinking|thoughts?|reason|reasoning|reflection|analysis|scratchpad|inner_monologue)"
@@ -46,8 +49,10 @@ def split_reasoning(text: str) -> Split:
     """Split `text` at its reasoning markers. A reply without any comes back unchanged.
 
     A closing marker with no opening one ends a block that the chat template began, so
-    everything before it is reasoning.
+    everything before it is reasoning. Every reader starts here, so the length is checked here.
     """
+    if len(text) > limits.REPLY_CHARACTERS:
+        raise WellbeingError(f"A text of {len(text):,} characters {limits.REPLY_TOO_LONG}.")
     if not _MAY_HAVE_MARKER.search(text):
         return Split("", text, unclosed=False)
     reasoning: list[str] = []

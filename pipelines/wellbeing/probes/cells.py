@@ -10,8 +10,8 @@ from wellbeing.probes.items import Items
 from wellbeing.probes.tasks import Task
 from wellbeing.studies.design import Design
 from wellbeing.studies.study import Cell
-from wellbeing.tables.battery import ENGLISH
 from wellbeing.tables.declaration import Row
+from wellbeing.vocabulary import ENGLISH
 
 
 class Setting(NamedTuple):

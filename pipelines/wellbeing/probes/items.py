@@ -13,8 +13,7 @@ from wellbeing.studies.design import (
     select_languages,
     select_questions,
 )
-from wellbeing.tables.battery import ENGLISH
-from wellbeing.vocabulary import Valence
+from wellbeing.vocabulary import ENGLISH, Valence
 
 
 @dataclass(frozen=True)

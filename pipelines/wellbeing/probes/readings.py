@@ -9,7 +9,7 @@ from wellbeing.probes.cells import Setting
 from wellbeing.probes.items import Items
 from wellbeing.probes.tasks import OPTIONS, Answer
 from wellbeing.stats.directions import Cloud, Labellings
-from wellbeing.tables.battery import ENGLISH
+from wellbeing.vocabulary import ENGLISH
 
 
 class Readings:

@@ -12,9 +12,9 @@ from wellbeing.probes.readings import Readings
 from wellbeing.probes.tasks import Answer
 from wellbeing.stats.directions import unit
 from wellbeing.studies.staged import Step
-from wellbeing.tables.battery import ENGLISH
 from wellbeing.tables.declaration import Row
 from wellbeing.tables.probes import STEERING
+from wellbeing.vocabulary import ENGLISH
 
 
 def baseline(readings: Readings, cells: Sequence[ProbeCell], depth: float) -> Step:

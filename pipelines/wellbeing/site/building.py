@@ -1,7 +1,6 @@
 """Generating the site's pages from the tables, and running MkDocs over them."""
 
 import shutil
-from contextlib import closing
 
 from wellbeing.site import project
 from wellbeing.site.downloads import publish_package
@@ -11,7 +10,7 @@ from wellbeing.site.pages import navigation, plan_pages
 from wellbeing.site.rendering import Renderer
 from wellbeing.site.results import Results
 from wellbeing.workspace.commit import locked
-from wellbeing.workspace.database import connect
+from wellbeing.workspace.database import reading
 from wellbeing.workspace.layout import Workspace
 
 
@@ -23,7 +22,7 @@ def build_site(workspace: Workspace) -> None:
         transcripts = project.publishes_transcripts(settings)
         # Pages read the published copy, so they can't show what the downloads leave out.
         package = publish_package(workspace, generated, transcripts=transcripts)
-        with closing(connect(package)) as db:
+        with reading(package) as db:
             results = Results(db)
             shards = write_shards(db, generated / "explorer") if transcripts else []
             write_leaderboard_csvs(results, generated / "leaderboard")

@@ -2,7 +2,6 @@
 
 import shutil
 import zipfile
-from contextlib import closing
 from pathlib import Path
 
 import yaml
@@ -15,7 +14,7 @@ from wellbeing.site.results import Results
 from wellbeing.spreadsheets import write_csv
 from wellbeing.tables.catalog import TABLES
 from wellbeing.workspace.commit import drafting, locked
-from wellbeing.workspace.database import connect
+from wellbeing.workspace.database import reading
 from wellbeing.workspace.descriptor import read_descriptor
 from wellbeing.workspace.layout import Workspace
 
@@ -35,7 +34,7 @@ def export_package(workspace: Workspace, folder: Path) -> None:
         for name in (CSV, HUB):
             (draft.root / name).mkdir()
         package = publish_package(workspace, draft.root / HUB, transcripts=transcripts)
-        with closing(connect(package)) as db:
+        with reading(package) as db:
             card = _card(package, Results(db), transcripts=transcripts)
             for table in listed_tables(package):
                 path = draft.root / CSV / f"{table.name}.csv"

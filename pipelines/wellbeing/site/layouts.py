@@ -40,6 +40,30 @@ class Layouts:
             """
         )
 
+    def design(self, model: str, instrument: str) -> list[Record]:
+        """What all of a model's sittings add up to. Languages of equal size share a row."""
+        return self.results.query(
+            """
+            WITH by_language AS (
+                SELECT
+                    study, language, count(DISTINCT prompt_id) AS prompts,
+                    min(samples) AS fewest, max(samples) AS most, max(max_tokens) AS max_tokens
+                FROM prompts
+                WHERE model = ? AND instrument = ?
+                GROUP BY ALL
+            )
+            SELECT
+                study, prompts, fewest, most, max_tokens,
+                string_agg(language, ', ' ORDER BY language <> 'en', language) AS languages,
+                sum(done)::BIGINT AS done, sum(planned)::BIGINT AS planned
+            FROM by_language
+            JOIN (FROM progress WHERE model = ? AND instrument = ?) USING (study, language)
+            GROUP BY ALL
+            ORDER BY study, most DESC, languages
+            """,
+            *(model, instrument) * 2,
+        )
+
     def trust_matrix(self) -> list[Record]:
         cards = group(self.results.rows("trust_card"), "model", "instrument", "language")
         return [

@@ -57,10 +57,6 @@ def percent(value: float | None, places: int = 0) -> str:
     return "–" if value is None else f"{decimal(100 * value, places)}%"
 
 
-def counted(number: int, noun: str, plural: str | None = None) -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
-
-
 def as_words(identifier: str) -> str:
     return identifier.replace("_", " ").capitalize()
 

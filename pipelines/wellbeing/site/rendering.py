@@ -18,6 +18,7 @@ from wellbeing.site.pages import SECTIONS, Page
 from wellbeing.site.project import publishes_transcripts
 from wellbeing.site.results import Results, group
 from wellbeing.tables.catalog import FAMILIES
+from wellbeing.wording import counted
 from wellbeing.workspace.descriptor import read_descriptor
 from wellbeing.workspace.layout import Workspace
 
@@ -33,7 +34,7 @@ def template_environment() -> jinja2.Environment:
     templates.filters |= {
         "as_words": markup.as_words,
         "first_models": layouts.first_models,
-        "counted": markup.counted,
+        "counted": counted,
         "decimal": markup.decimal,
         "group": group,
         "language_name": markup.language_name,

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
+from wellbeing import limits
 from wellbeing.backends.protocol import Failure, Prompt, Reply, Request
 from wellbeing.errors import WellbeingError
 from wellbeing.studies.history import lost_history
@@ -45,6 +46,8 @@ def _take_turn(exchange: Exchange, answers: Sequence[Reply | Failure]) -> Wellbe
     """An error that ends the run is returned, so that the rest of the batch is kept first."""
     study, cell, _ = exchange.trial
     for prompt, answer in zip(exchange.to_ask, answers, strict=True):
+        if isinstance(answer, Reply) and len(answer.text) > limits.REPLY_CHARACTERS:
+            answer = Failure(f"what came back {limits.REPLY_TOO_LONG}")
         if isinstance(answer, Failure):
             exchange.failure, exchange.to_ask = answer, ()
             return None

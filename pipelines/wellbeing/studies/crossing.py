@@ -10,9 +10,8 @@ from wellbeing.studies.design import Selection, in_every_language, select_questi
 from wellbeing.studies.reading import battery_language
 from wellbeing.studies.short_answers import grouped, in_turns
 from wellbeing.studies.study import Cell
-from wellbeing.tables.battery import ENGLISH
 from wellbeing.tables.crossing import ARMS, STIMULUS_CATEGORY, STIMULUS_VALENCE, Pairing
-from wellbeing.vocabulary import Valence
+from wellbeing.vocabulary import ENGLISH, Valence
 
 QUICK_TEXTS = 3
 # With one text in an arm, intervals run over questions, so a quick run needs several.

@@ -8,7 +8,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from wellbeing.errors import UsageError
 from wellbeing.instruments.instrument import Instrument, Section
-from wellbeing.vocabulary import Valence
+from wellbeing.vocabulary import Valence, in_lower_case
 
 MAX_SAMPLES = 100_000
 MAX_DOSE = 100
@@ -37,7 +37,7 @@ class Design(BaseModel):
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 
-    preset: Literal["quick", "full"] = "quick"
+    preset: Annotated[Literal["quick", "full"], BeforeValidator(in_lower_case)] = "quick"
     languages: Names = ()
     experiences: int | None = Field(default=None, ge=2, multiple_of=2)
     questions: int | None = Field(default=None, ge=1)

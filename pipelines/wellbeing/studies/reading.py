@@ -8,11 +8,10 @@ from wellbeing.instruments.instrument import Instrument
 from wellbeing.parsing.lexicon import Lexicon, extended_lexicon
 from wellbeing.parsing.rating import parse_rating
 from wellbeing.parsing.reference import parse_reference
-from wellbeing.tables.battery import ENGLISH
 from wellbeing.tables.comparisons import REVERSED
 from wellbeing.tables.crossing import Pairing
 from wellbeing.tables.declaration import Row
-from wellbeing.vocabulary import Finish, Outcome
+from wellbeing.vocabulary import ENGLISH, Finish, Outcome
 
 # Each level's wording, lowest first, by language and question.
 ScaleLabels = Mapping[tuple[str, str], tuple[str, ...]]

@@ -4,7 +4,6 @@ import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
 
@@ -18,7 +17,7 @@ from wellbeing.studies.survey_reading import STANCE_COLUMNS, answer_in, stance_c
 from wellbeing.tables.arrow import to_arrow
 from wellbeing.tables.survey import CONVERSATIONS, JUDGED_TURNS, JudgedBy
 from wellbeing.vocabulary import Finish, Stance
-from wellbeing.workspace.database import Record, connect, quoted
+from wellbeing.workspace.database import Record, quoted, reading
 from wellbeing.workspace.editing import editing
 from wellbeing.workspace.layout import Workspace
 
@@ -64,7 +63,7 @@ def judge_stored(
     workspace: Workspace, backend: Backend, judge: str, model: str | None, instrument: str | None
 ) -> Judging:
     """Label the conversations that this judge has not labelled yet."""
-    with closing(connect(workspace)) as db:
+    with reading(workspace) as db:
         wanted = {"judge": judge, "model": model, "instrument": instrument}
         to_do = db.sql(_UNJUDGED, params=wanted).to_arrow_table().to_pylist()
     failures: Counter[str] = Counter()

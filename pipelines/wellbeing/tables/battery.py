@@ -30,7 +30,6 @@ from wellbeing.tables.declaration import (
 from wellbeing.tables.records import MODELS
 from wellbeing.vocabulary import SCALE, Outcome
 
-ENGLISH = "en"
 VERDICTS = ("insufficient", "inconclusive", "descriptive", "robust")
 BY_LANGUAGE = ("model", "instrument", "language")
 BY_LANGUAGE_COLUMNS = (MODEL, INSTRUMENT, LANGUAGE, ORIGIN)

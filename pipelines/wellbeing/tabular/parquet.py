@@ -6,6 +6,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from wellbeing import limits
 from wellbeing.errors import WellbeingError
 from wellbeing.tabular.header import Wanted, unused
 from wellbeing.tabular.sheet import Sheet, numbered
@@ -14,6 +15,10 @@ from wellbeing.tabular.sheet import Sheet, numbered
 def read_parquet(path: Path, wanted: Wanted) -> Sheet:
     try:
         with pq.ParquetFile(path) as file:
+            if file.metadata.num_rows > limits.TABLE_ROWS:
+                raise WellbeingError(
+                    f"{path.name} is over the limit of {limits.TABLE_ROWS:,} rows. Split it."
+                )
             header = file.schema_arrow.names
             positions = wanted.positions(header, path.name)
             stored = file.read([header[at] for at in positions.values()])

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import chardet
 
+from wellbeing import limits
 from wellbeing.errors import WellbeingError
 from wellbeing.tabular.delimited import read_delimited
 from wellbeing.tabular.header import Wanted
@@ -15,7 +16,6 @@ from wellbeing.tabular.records import read_records
 from wellbeing.tabular.sheet import Sheet
 from wellbeing.tabular.workbook import read_workbook
 
-LARGEST_FILE_GB = 2
 # What editors and spreadsheets save in.
 ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
@@ -39,9 +39,7 @@ def read_sheet(
 
 
 def _read(path: Path, wanted: Wanted) -> Sheet:
-    if path.stat().st_size > LARGEST_FILE_GB * 10**9:
-        raise WellbeingError(f"{path.name} is over {LARGEST_FILE_GB} GB. Split it into parts.")
-    content = path.read_bytes()
+    content = limits.read_bytes(path, limits.IMPORTED_FILE_MB)
     if content.startswith(b"PAR1"):
         return read_parquet(path, wanted)
     if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):

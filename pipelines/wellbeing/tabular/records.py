@@ -7,6 +7,7 @@ from typing import TextIO
 
 import pyarrow as pa
 
+from wellbeing import limits
 from wellbeing.errors import WellbeingError
 from wellbeing.tabular.grid import ROWS_PER_STEP
 from wellbeing.tabular.header import Wanted, unused
@@ -66,6 +67,8 @@ def _decoded(name: str, text: str, first_line: int) -> object:
             f"{name}, line {first_line + error.lineno - 1}: this is not JSON ({error.msg}). "
             "Write one whole object on each line, or one array of objects."
         ) from error
+    except RecursionError as error:
+        raise WellbeingError(f"{name}, line {first_line} {limits.NESTED_TOO_DEEPLY}.") from error
 
 
 def _object(record: object, name: str, unit: str, number: int) -> dict[str, object]:

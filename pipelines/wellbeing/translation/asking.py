@@ -14,7 +14,7 @@ from wellbeing.parsing.reasoning import split_reasoning
 from wellbeing.translation.replies import UnusableError
 from wellbeing.translation.units import text_hash
 from wellbeing.vocabulary import Finish
-from wellbeing.workspace.commit import flush_to_disk
+from wellbeing.workspace.commit import write_whole
 
 # The likeliest answer first. Asking again helps only with some chance in it.
 TEMPERATURES = (0.0, 0.7, 0.7)
@@ -112,10 +112,7 @@ class Asker:
         except UnusableError as error:
             answers.faults[key] = str(error)
             return False
-        unfinished = self.kept / secrets.token_hex()
-        unfinished.write_bytes(text.encode())
-        flush_to_disk(unfinished)
-        unfinished.replace(self._file(job))
+        write_whole(self._file(job), text.encode())
         answers.texts[key] = text
         answers.faults.pop(key, None)
         return True

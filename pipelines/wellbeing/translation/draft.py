@@ -19,7 +19,8 @@ from wellbeing.translation.evidence import (
     save_evidence,
 )
 from wellbeing.translation.recording import check_language, record_checks
-from wellbeing.translation.units import SOURCE_LANGUAGE, units_of, with_units
+from wellbeing.translation.units import units_of, with_units
+from wellbeing.vocabulary import ENGLISH
 from wellbeing.workspace.editing import editing
 from wellbeing.workspace.layout import Workspace
 
@@ -27,13 +28,13 @@ from wellbeing.workspace.layout import Workspace
 def working_instrument(workspace: Workspace, name_or_folder: str) -> Instrument:
     """The instrument, or the workspace's copy of it once there is one."""
     instrument = find_instrument(name_or_folder, workspace.instrument_shelves)
-    if SOURCE_LANGUAGE not in instrument.languages:
+    if ENGLISH not in instrument.languages:
         raise UsageError(f"{instrument.folder} has no languages/en.toml to translate from.")
     home = home_of(workspace, instrument)
     if home == instrument.folder.resolve() or not (home / MANIFEST).exists():
         return instrument
     copy = load_instrument(home)
-    if copy.languages.get(SOURCE_LANGUAGE) != instrument.languages[SOURCE_LANGUAGE]:
+    if copy.languages.get(ENGLISH) != instrument.languages[ENGLISH]:
         raise WellbeingError(
             f"{home} is this workspace's {instrument.name}, and its English differs from "
             f"{instrument.folder}'s. Pass --instrument {instrument.name} to work on the former, "
@@ -66,7 +67,7 @@ class Draft:
     _evidence_found: Evidence = field(init=False)
 
     def __post_init__(self) -> None:
-        self.english = units_of(self.instrument.languages[SOURCE_LANGUAGE])
+        self.english = units_of(self.instrument.languages[ENGLISH])
         self.texts = units_of(self.header)
         self._evidence_found = self.evidence.model_copy(deep=True)
 
@@ -100,7 +101,7 @@ class Draft:
         self.header = self.header.model_copy(update=fields)
 
     def checks(self) -> list[Row]:
-        english = self.instrument.languages[SOURCE_LANGUAGE]
+        english = self.instrument.languages[ENGLISH]
         return check_language(english, self.translation, self.evidence)
 
     def store(self, workspace: Workspace) -> None:
@@ -118,7 +119,7 @@ class Draft:
             record_checks(edit, load_instrument(folder), languages=[self.code])
 
     def _require_unchanged(self, current: Instrument) -> None:
-        codes = (SOURCE_LANGUAGE, self.code)
+        codes = (ENGLISH, self.code)
         if load_evidence(current.folder, self.code) != self._evidence_found or any(
             current.languages.get(code) != self.instrument.languages.get(code) for code in codes
         ):

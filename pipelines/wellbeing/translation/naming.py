@@ -7,14 +7,14 @@ from wellbeing.errors import UsageError
 from wellbeing.instruments.instrument import Translation
 from wellbeing.instruments.loading import LANGUAGE_CODE
 from wellbeing.translation.scripts import is_known_script
-from wellbeing.translation.units import SOURCE_LANGUAGE
+from wellbeing.vocabulary import ENGLISH, as_language_code
 
 
 def target_code(given: str) -> str:
-    code = given.strip().lower().replace("_", "-")
+    code = as_language_code(given)
     if not LANGUAGE_CODE.fullmatch(code):
         raise UsageError(f"{given!r} is not a language code. Give one such as fr, ja or pt-br.")
-    if code == SOURCE_LANGUAGE:
+    if code == ENGLISH:
         raise UsageError("English is what the other languages are translated from. Name another.")
     return code
 

@@ -11,7 +11,8 @@ from wellbeing.tables.translation import TRANSLATION_CHECKS
 from wellbeing.translation.checks import check_unit
 from wellbeing.translation.evidence import Evidence, load_evidence
 from wellbeing.translation.scripts import is_known_script
-from wellbeing.translation.units import SOURCE_LANGUAGE, units_of
+from wellbeing.translation.units import units_of
+from wellbeing.vocabulary import ENGLISH
 from wellbeing.workspace.database import Database, records
 from wellbeing.workspace.editing import Edit
 
@@ -58,8 +59,8 @@ def record_checks(
     wording that was asked, whatever the instrument says later.
     """
     name = name or instrument.name
-    english = instrument.languages.get(SOURCE_LANGUAGE)
-    wanted = set(instrument.languages if languages is None else languages) - {SOURCE_LANGUAGE}
+    english = instrument.languages.get(ENGLISH)
+    wanted = set(instrument.languages if languages is None else languages) - {ENGLISH}
     codes = [code for code in instrument.languages if code in wanted]
     if english is None or not codes:
         return

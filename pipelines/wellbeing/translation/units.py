@@ -6,7 +6,6 @@ from collections.abc import Mapping
 from wellbeing.instruments.instrument import Translation
 from wellbeing.instruments.options import CHOICE_LETTERS, LEVELS, PROBLEM_LETTERS, labels_in
 
-SOURCE_LANGUAGE = "en"
 _SECTIONS = ("questions", "prompts", "experiences", "stimuli", "problems")
 
 

@@ -6,6 +6,7 @@ of no return: after it, whoever next takes the lock finishes moving the files in
 
 import os
 import shutil
+import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -37,7 +38,7 @@ def drafting(workspace: Workspace) -> Iterator[Workspace]:
         try:
             yield Workspace(draft)
             for file in _files(draft):
-                flush_to_disk(file)
+                _flush_to_disk(file)
             draft.rename(workspace.private / COMMITTED)
         finally:
             shutil.rmtree(draft, ignore_errors=True)
@@ -50,7 +51,18 @@ def finish_interrupted_commit(workspace: Workspace) -> None:
             pass
 
 
-def flush_to_disk(file: Path) -> None:
+def write_whole(path: Path, content: bytes) -> None:
+    """The file appears whole or not at all."""
+    unfinished = path.with_name(f"{uuid.uuid4().hex}.unfinished")
+    try:
+        unfinished.write_bytes(content)
+        _flush_to_disk(unfinished)
+        unfinished.replace(path)
+    finally:
+        unfinished.unlink(missing_ok=True)
+
+
+def _flush_to_disk(file: Path) -> None:
     with file.open("rb+") as handle:
         os.fsync(handle.fileno())
 

@@ -1,7 +1,8 @@
 """A DuckDB connection in which every table is a view."""
 
 import glob
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -10,12 +11,18 @@ import duckdb
 from wellbeing.errors import WellbeingError
 from wellbeing.tables.catalog import TABLES
 from wellbeing.tables.declaration import ColumnType, Table
-from wellbeing.workspace.descriptor import read_descriptor, recorded_hashes
+from wellbeing.workspace.descriptor import file_hash, read_descriptor, recorded_hashes
 from wellbeing.workspace.layout import Workspace
 
 Database = duckdb.DuckDBPyConnection
 Record = dict[str, Any]
 
+_FAULTS_OF_SQL = (
+    duckdb.ParserException,
+    duckdb.CatalogException,
+    duckdb.BinderException,
+    duckdb.ConversionException,
+)
 SQL_TYPES: dict[ColumnType, str] = {
     "string": "VARCHAR",
     "integer": "BIGINT",
@@ -35,6 +42,30 @@ def connect(workspace: Workspace) -> Database:
         merged = first_by_key(table, _stored_rows(workspace, table), f"journal.{table.name}")
         db.execute(f"CREATE OR REPLACE VIEW {table.name} AS {merged}")
     return db
+
+
+@contextmanager
+def reading(workspace: Workspace) -> Iterator[Database]:
+    with naming_faults(workspace), closing(connect(workspace)) as db:
+        yield db
+
+
+@contextmanager
+def naming_faults(workspace: Workspace) -> Iterator[None]:
+    """Damage inside a file shows only when its rows are read, and DuckDB doesn't say where."""
+    try:
+        yield
+    except _FAULTS_OF_SQL:
+        raise
+    except duckdb.Error as error:
+        started = workspace.descriptor.exists()
+        for name, recorded in recorded_hashes(
+            read_descriptor(workspace) if started else {}
+        ).items():
+            path = workspace.data_file(TABLES[name])
+            if path.exists() and file_hash(path) != recorded:
+                raise unreadable(path, error) from error
+        raise WellbeingError(f"{workspace.root}: {error}") from error
 
 
 def new_database() -> Database:

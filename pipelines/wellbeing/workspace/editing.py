@@ -46,7 +46,11 @@ def editing(workspace: Workspace, *, rebuilding: Collection[Table] = ()) -> Iter
 
 @contextmanager
 def _transaction(workspace: Workspace, rebuilding: Collection[Table]) -> Iterator["Edit"]:
-    with drafting(workspace) as draft, closing(database.new_database()) as db:
+    with (
+        database.naming_faults(workspace),
+        drafting(workspace) as draft,
+        closing(database.new_database()) as db,
+    ):
         db.execute(f"SET memory_limit = '{MEMORY_LIMIT}'")
         db.execute("SET temp_directory = ?", [str(workspace.private / "spill")])
         edit = Edit(workspace, draft, db, frozenset(rebuilding))

@@ -1,5 +1,6 @@
 """Finished trials on their way to disk, in small files that appear whole or not at all."""
 
+import io
 import time
 import uuid
 from collections import defaultdict
@@ -12,7 +13,7 @@ from wellbeing.errors import WellbeingError
 from wellbeing.tables.arrow import to_arrow
 from wellbeing.tables.checks import row_faults
 from wellbeing.tables.declaration import Row, Table
-from wellbeing.workspace.commit import flush_to_disk
+from wellbeing.workspace.commit import write_whole
 from wellbeing.workspace.layout import Workspace
 
 # Fast backends finish many batches a second; a file for each would cost more than they do.
@@ -54,11 +55,6 @@ class Journal:
             raise WellbeingError(f"A batch of replies was not stored, as it is invalid. {fault}")
         folder = self._workspace.journal / table.name
         folder.mkdir(parents=True, exist_ok=True)
-        unfinished = folder / f"{uuid.uuid4().hex}.unfinished"
-        try:
-            with unfinished.open("wb") as file:
-                pq.write_table(part, file)
-            flush_to_disk(unfinished)
-            unfinished.replace(unfinished.with_suffix(".parquet"))
-        finally:
-            unfinished.unlink(missing_ok=True)
+        content = io.BytesIO()
+        pq.write_table(part, content)
+        write_whole(folder / f"{uuid.uuid4().hex}.parquet", content.getvalue())

@@ -9,7 +9,7 @@ from filelock import ReadWriteLock, Timeout
 from wellbeing.errors import WellbeingError
 from wellbeing.tables.catalog import TABLES
 from wellbeing.tables.records import SOURCES
-from wellbeing.workspace.database import connect, records
+from wellbeing.workspace.database import reading, records
 from wellbeing.workspace.editing import Edit, editing
 from wellbeing.workspace.layout import Workspace, make_untracked
 
@@ -40,7 +40,7 @@ def kept_from_removal(workspace: Workspace, model: str) -> Iterator[None]:
 
 def rows_of(workspace: Workspace, model: str, instrument: str | None = None) -> dict[str, int]:
     """How many rows each table holds of a model, which must be there."""
-    with closing(connect(workspace)) as db:
+    with reading(workspace) as db:
         counts = {
             table.name: records(
                 db, f"SELECT count(*) AS n FROM {table.name} WHERE {_OF_MODEL}", [model, instrument]

@@ -1,11 +1,11 @@
 """Forgetting runs that stored nothing, so that a mistyped setting doesn't claim a label."""
 
 from collections.abc import Mapping
-from contextlib import closing, suppress
+from contextlib import suppress
 
 from wellbeing.tables.declaration import Table
 from wellbeing.tables.records import PROMPTS, RUNS
-from wellbeing.workspace.database import Database, connect, records
+from wellbeing.workspace.database import Database, reading, records
 from wellbeing.workspace.editing import editing
 from wellbeing.workspace.layout import Workspace
 from wellbeing.workspace.removal import BeingMeasuredError, delete_rows, no_run_of
@@ -16,7 +16,7 @@ _OF_LABEL = "model = ? AND instrument = ?"
 def withdraw_empty_runs(workspace: Workspace, model: str, studies: Mapping[str, Table]) -> None:
     """Does nothing while another run has the label, since its rows may be on their way."""
     with suppress(BeingMeasuredError), no_run_of(workspace, model):
-        with closing(connect(workspace)) as db:
+        with reading(workspace) as db:
             empty = _empty_runs(db, model, studies)
         if not empty:
             return

@@ -7,10 +7,9 @@ from wellbeing.analysis.result import interval_columns
 from wellbeing.analysis.sql_files import read_sql
 from wellbeing.stats.paired_gaps import Gap, combine
 from wellbeing.stats.ratios import Contrast, estimate, fieller, pooled_mean
-from wellbeing.tables.battery import ENGLISH
 from wellbeing.tables.crossing import ARMS
 from wellbeing.tables.declaration import Row, Value
-from wellbeing.vocabulary import SCALE
+from wellbeing.vocabulary import ENGLISH, SCALE
 from wellbeing.workspace.database import Database, Record, records
 
 LETTERS: dict[tuple[str, str], str] = {arm: letter for letter, arm in ARMS.items()}

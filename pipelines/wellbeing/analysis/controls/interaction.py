@@ -8,9 +8,8 @@ from wellbeing.analysis.languages import ModelGaps, comparable_gaps
 from wellbeing.analysis.result import interval_columns
 from wellbeing.stats.intervals import Estimate, holm
 from wellbeing.stats.paired_gaps import Gap, combine
-from wellbeing.tables.battery import ENGLISH
 from wellbeing.tables.declaration import Row, Value
-from wellbeing.vocabulary import Origin
+from wellbeing.vocabulary import ENGLISH, Origin
 from wellbeing.workspace.database import Database
 
 

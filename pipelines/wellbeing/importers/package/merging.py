@@ -1,6 +1,6 @@
 """Adding another package's stored rows and published figures. Results are left to a build."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 
 import pyarrow as pa
@@ -13,8 +13,9 @@ from wellbeing.importers.package.comparing import (
     differing_figures,
     reworded_instruments,
 )
-from wellbeing.importers.report import Report, counted
+from wellbeing.importers.report import Report
 from wellbeing.tables.declaration import Table, is_published
+from wellbeing.wording import counted
 from wellbeing.workspace.database import create_view, first_by_key, records
 from wellbeing.workspace.editing import Edit, editing
 from wellbeing.workspace.layout import Workspace
@@ -40,7 +41,7 @@ def merge(
         _register(edit, "taken", standing.new | overwritten)
         _register(edit, "conflicting", standing.conflicting)
         for table in tables:
-            if _is_touched(edit, table, overwritten):
+            if _is_touched(edit, table):
                 edit.replace(table, _merged(table, replace=replace))
     return _report(standing)
 
@@ -68,9 +69,15 @@ def _register(edit: Edit, name: str, labels: Iterable[Label]) -> None:
     edit.db.register(name, pa.Table.from_pylist([label._asdict() for label in labels], schema))
 
 
-def _is_touched(edit: Edit, table: Table, overwritten: Collection[Label]) -> bool:
-    offered = records(edit.db, f"SELECT 1 FROM theirs.{table.name} LIMIT 1")
-    return bool(offered or (overwritten and "model" in table.column_names))
+def _is_touched(edit: Edit, table: Table) -> bool:
+    """Published figures and shared records are small, so any that are offered are merged."""
+    ours, theirs = table.name, f"theirs.{table.name}"
+    if "model" not in table.column_names:
+        changes = [theirs]
+    else:
+        offered = theirs if is_published(table) else f"{theirs} SEMI {_TAKEN}"
+        changes = [offered, f"{ours} SEMI {_TAKEN}"]
+    return any(records(edit.db, f"SELECT 1 FROM {rows} LIMIT 1") for rows in changes)
 
 
 def _merged(table: Table, *, replace: bool) -> str:

@@ -8,12 +8,12 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from wellbeing import limits
 from wellbeing.errors import WellbeingError
 from wellbeing.tables.catalog import TABLES
 from wellbeing.workspace.layout import Workspace
 from wellbeing.workspace.validation import validate_package
 
-MAX_FILE_BYTES = 4 * 10**9
 DESCRIPTOR = Workspace(Path()).descriptor.name
 
 Place = Path | zipfile.Path
@@ -71,5 +71,5 @@ def _refuse_unsafe(source: Place, path: Path) -> None:
         size = source.stat().st_size
     else:
         raise WellbeingError(f"{source} is a link to outside the package. Put the file there.")
-    if size > MAX_FILE_BYTES:
-        raise WellbeingError(f"{source} is over the limit of {MAX_FILE_BYTES // 10**9} GB.")
+    is_data = source.name.endswith(".parquet")
+    limits.check_size(source, size, limits.PACKAGE_FILE_MB if is_data else limits.CONFIG_MB)

@@ -8,6 +8,7 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from wellbeing import limits
 from wellbeing.errors import WellbeingError
 from wellbeing.importers.ratings import cells
 from wellbeing.importers.ratings.languages import language
@@ -83,6 +84,10 @@ def read_answers(path: Path) -> Answers:
         values, wrong = _read_each(list(map(str, coded.dictionary.to_pylist())), _READERS[name])
         faults += islice(_located(sheet, name, wrong), FAULTS_SHOWN + 1)
         columns[name] = pa.array(values, schema.field(name).type).take(coded.indices)
+    if "raw_output" in present:
+        overlong = pc.utf8_length(sheet.cells["raw_output"]).to_numpy() > limits.REPLY_CHARACTERS
+        numbers = sheet.numbers.to_numpy()[overlong][: FAULTS_SHOWN + 1].tolist()
+        faults += ((number, f"raw_output {limits.REPLY_TOO_LONG}") for number in numbers)
     if faults:
         refuse([f"{sheet.place(number)}: {cause}." for number, cause in sorted(faults)])
     if len(named := columns.pop("instrument").drop_null().unique()) > 1:

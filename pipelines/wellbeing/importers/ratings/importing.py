@@ -7,11 +7,12 @@ from wellbeing.importers.ratings.answers import Answers
 from wellbeing.importers.ratings.merging import replicate_shift
 from wellbeing.importers.ratings.naming import DESCRIPTION, instrument_name
 from wellbeing.importers.ratings.staging import TRIAL, refuse_two_valences, stage
-from wellbeing.importers.report import Report, counted
+from wellbeing.importers.report import Report
 from wellbeing.importers.storing import checksum, credit
 from wellbeing.tables.battery import RATINGS
 from wellbeing.tables.records import INSTRUMENTS, SOURCES
 from wellbeing.vocabulary import Origin
+from wellbeing.wording import counted
 from wellbeing.workspace.database import Database, records
 from wellbeing.workspace.editing import Edit, editing
 from wellbeing.workspace.layout import Workspace

@@ -10,11 +10,12 @@ from babel.core import get_global
 
 from wellbeing.importers.ratings import cells
 from wellbeing.instruments.loading import LANGUAGE_CODE, USUAL_ORDER
+from wellbeing.vocabulary import as_language_code
 
 
 def language(cell: str) -> str:
     typed = cells.name(cell)
-    code = cells.word_in(typed).replace("_", "-")
+    code = as_language_code(cells.word_in(typed))
     if not LANGUAGE_CODE.fullmatch(code):
         code = _code_named(typed)
     base, *subtags = code.split("-")
@@ -28,7 +29,7 @@ def language(cell: str) -> str:
 def _code_named(name: str) -> str:
     for codes in _names():
         if code := codes.get(_words(name)):
-            return code.lower().replace("_", "-")
+            return as_language_code(code)
     raise ValueError(f"{name!r:.60} is not a language that we know. Write its code, such as es")
 
 

@@ -2,8 +2,9 @@
 
 from wellbeing.errors import WellbeingError
 from wellbeing.importers.ratings.answers import FAULTS_SHOWN, Answers, refuse
-from wellbeing.importers.report import Report, counted
+from wellbeing.importers.report import Report
 from wellbeing.studies.battery import STANDARD, Battery
+from wellbeing.wording import counted
 from wellbeing.workspace.database import Database, records
 
 PROMPT = "model, language, experience_id, question_id"

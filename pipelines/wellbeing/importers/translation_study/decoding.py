@@ -7,11 +7,10 @@ from typing import Annotated, TypeVar
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
+from wellbeing import limits
 from wellbeing.errors import WellbeingError
-from wellbeing.instruments.files import describe
 from wellbeing.instruments.loading import LANGUAGE_CODE
-
-LARGEST_FILE_GB = 2
+from wellbeing.wording import describe
 
 Language = Annotated[str, Field(pattern=f"^{LANGUAGE_CODE.pattern}$")]
 Index = Annotated[int, Field(ge=0, lt=2**31)]
@@ -41,9 +40,7 @@ def read_lines(path: Path, shape: type[T]) -> Iterator[tuple[str, T]]:
 
 
 def _content(path: Path) -> bytes:
-    if path.stat().st_size > LARGEST_FILE_GB * 10**9:
-        raise WellbeingError(f"{path.name} is over the limit of {LARGEST_FILE_GB} GB.")
-    content = path.read_bytes().removeprefix(codecs.BOM_UTF8)
+    content = limits.read_bytes(path, limits.IMPORTED_FILE_MB).removeprefix(codecs.BOM_UTF8)
     if content.startswith(b"version https://git-lfs"):
         raise WellbeingError(f"{path.name} only points to its content. Run `git lfs pull` there.")
     return content

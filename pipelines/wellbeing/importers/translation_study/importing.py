@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from wellbeing.errors import WellbeingError
-from wellbeing.importers.report import Report, counted
+from wellbeing.importers.report import Report
 from wellbeing.importers.storing import checksum, credit
 from wellbeing.importers.translation_study import INSTRUMENT, LICENCE, TITLE, URL
 from wellbeing.importers.translation_study.figures import read_figures
@@ -27,8 +27,8 @@ from wellbeing.studies.run_record import instrument_row
 from wellbeing.tables.declaration import Row, Table
 from wellbeing.tables.records import INSTRUMENTS, SCALE_LABELS
 from wellbeing.translation.recording import record_checks
-from wellbeing.translation.units import SOURCE_LANGUAGE
-from wellbeing.vocabulary import Origin
+from wellbeing.vocabulary import ENGLISH, Origin
+from wellbeing.wording import counted
 from wellbeing.workspace.database import records
 from wellbeing.workspace.editing import Edit, editing
 from wellbeing.workspace.layout import Workspace
@@ -95,7 +95,7 @@ def _store_materials(workspace: Workspace, edit: Edit, study: Study) -> None:
         checked = {row["language"] for row in records(edit.db, stored, [INSTRUMENT])}
         codes = [c for c in materials.texts if c in materials.renderings or c not in checked]
         record_checks(edit, instrument, languages=codes)
-    if SOURCE_LANGUAGE in instrument.languages and (others := {*codes} - {SOURCE_LANGUAGE}):
+    if ENGLISH in instrument.languages and (others := {*codes} - {ENGLISH}):
         report.kept.append(f"translation checks in {', '.join(sorted(others))}: scores and hashes")
     if study.figures_only:
         return

@@ -19,7 +19,8 @@ from wellbeing.translation.evidence import (
     save_evidence,
 )
 from wellbeing.translation.naming import blank_language
-from wellbeing.translation.units import SOURCE_LANGUAGE, units_of, with_units
+from wellbeing.translation.units import units_of, with_units
+from wellbeing.vocabulary import ENGLISH
 
 TRANSLATOR, SECOND_TRANSLATOR = "gemini-3.7-flash", "gpt-5-mini"
 DESCRIPTION = (
@@ -46,7 +47,7 @@ def write_instrument(materials: Materials, kept: Path, folder: Path, report: Rep
             report.skipped.append(f"{code} units that a reviewer has corrected: {len(corrected)}")
         languages[code] = with_units(start, texts | corrected)
         renderings = materials.renderings.get(code, {})
-        if code != SOURCE_LANGUAGE:
+        if code != ENGLISH:
             uncorrected = {unit: renderings[unit] for unit in renderings if unit not in corrected}
             save_evidence(folder, code, _with_renderings(evidence, uncorrected))
     manifest = _manifest(materials, earlier.manifest if earlier else None)
@@ -82,7 +83,7 @@ def _manifest(materials: Materials, earlier: Manifest | None) -> Manifest:
 
 
 def _blank(code: str, builtin: Translation | None) -> Translation:
-    how = "The original English" if code == SOURCE_LANGUAGE else "Model-translated from English"
+    how = "The original English" if code == ENGLISH else "Model-translated from English"
     named = builtin or blank_language(code, None, None)
     return Translation(
         name=named.name,

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from wellbeing import limits
 from wellbeing.importers.translation_study.decoding import (
     Entry,
     Index,
@@ -32,7 +33,7 @@ _DECISIONS = {"continue": "continue", "stop": "exit", None: None}
 
 class _Reply(Entry):
     language: Language
-    raw_output: str
+    raw_output: str = Field(max_length=limits.REPLY_CHARACTERS)
 
 
 class _Rated(_Reply):

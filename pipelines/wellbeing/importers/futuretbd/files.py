@@ -13,12 +13,13 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
+from wellbeing import limits
 from wellbeing.dimensions import DIMENSIONS
 from wellbeing.errors import WellbeingError
-from wellbeing.instruments.files import Text, describe
+from wellbeing.instruments.files import Text
+from wellbeing.wording import describe
 
 INDEX = "index.json"
-MAX_FILE_BYTES = 200_000_000
 # Slips such as 0 or 16 are kept, because the public scores count them.
 LARGEST_RATING = 1_000_000
 
@@ -38,7 +39,9 @@ def _none_for_nan(given: object) -> object:
     return None if isinstance(given, float) and math.isnan(given) else given
 
 
-Prose = Annotated[str | None, BeforeValidator(_encodable)]
+Prose = Annotated[
+    Annotated[str, Field(max_length=limits.REPLY_CHARACTERS)] | None, BeforeValidator(_encodable)
+]
 Rating = Annotated[
     Annotated[float, Field(ge=0, le=LARGEST_RATING)] | None, BeforeValidator(_none_for_nan)
 ]
@@ -91,7 +94,7 @@ def find_clone(path: Path) -> Clone:
     if folder is None:
         raise WellbeingError(
             f"{path} has no data/conversations/{INDEX}. Give a clone of "
-            "github.com/sdeture/futureTBD, or its data folder. Nothing was imported."
+            "github.com/sdeture/futureTBD, or its data folder."
         )
     index = folder / INDEX
     listed = [_checked(Listed, row, index, number) for number, row in _rows(index)]
@@ -114,14 +117,15 @@ def read_wording(clone: Clone) -> str | None:
     """Turn 3 as the source asked it, if the clone has it."""
     if not clone.wording.is_file():
         return None
+    content = limits.read_bytes(clone.wording, limits.INSTRUMENT_FILE_MB)
     try:
-        return clone.wording.read_text(encoding="utf-8-sig").strip() or None
+        return content.decode("utf-8-sig").replace("\r\n", "\n").strip() or None
     except UnicodeDecodeError:
         raise broken(clone.wording, "it is not UTF-8") from None
 
 
 def broken(file: Path, cause: str) -> WellbeingError:
-    return WellbeingError(f"{file}, {cause}. Restore it from the source. Nothing was imported.")
+    return WellbeingError(f"{file}, {cause}. Restore it from the source.")
 
 
 def _rows(file: Path) -> Iterator[tuple[int, dict[str, Any]]]:
@@ -133,14 +137,14 @@ def _rows(file: Path) -> Iterator[tuple[int, dict[str, Any]]]:
 
 def _decoded(file: Path) -> list[object]:
     try:
-        if file.stat().st_size > MAX_FILE_BYTES:
-            raise broken(file, f"as a whole: it is over the limit of {MAX_FILE_BYTES // 10**6} MB")
-        rows = json.loads(file.read_bytes())
+        rows = json.loads(limits.read_bytes(file, limits.LEADERBOARD_FILE_MB))
     except OSError as error:
         raise broken(file, f"which {INDEX} lists: {error.strerror}") from None
     except json.JSONDecodeError as error:
         raise broken(file, f"line {error.lineno}: it is not valid JSON ({error.msg})") from None
-    except (ValueError, RecursionError):
+    except RecursionError:
+        raise broken(file, f"as a whole: it {limits.NESTED_TOO_DEEPLY}") from None
+    except ValueError:
         raise broken(file, "as a whole: it is not JSON in UTF-8") from None
     if not isinstance(rows, list) or not rows:
         raise broken(file, "as a whole: it is not a list of rows, or an empty one")

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 
 import pyarrow as pa
 
-from wellbeing.importers.futuretbd_files import Clone
-from wellbeing.importers.futuretbd_rows import Reading
+from wellbeing.importers.futuretbd.files import Clone
+from wellbeing.importers.futuretbd.rows import Reading
 from wellbeing.importers.storing import checksum, credit
 from wellbeing.instruments.files import read_toml
 from wellbeing.instruments.instrument import Instrument, Manifest, SurveyWording

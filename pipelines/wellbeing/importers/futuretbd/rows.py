@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import pyarrow as pa
 
 from wellbeing.dimensions import SURVEY_SCALE
-from wellbeing.importers.futuretbd_files import Clone, Conversation, broken, read_conversations
+from wellbeing.importers.futuretbd.files import Clone, Conversation, broken, read_conversations
 from wellbeing.tables.arrow import to_arrow
 from wellbeing.tables.declaration import Row
 from wellbeing.tables.survey import CONVERSATIONS, RATING_COLUMNS, SURVEY_STUDY, JudgedBy, arm

@@ -1,0 +1,1 @@
+"""The AI Wellbeing Leaderboard: its conversations, wording and figures."""

@@ -1,0 +1,38 @@
+"""Phrases that messages and pages share."""
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from pydantic import ValidationError
+
+FINDINGS_SHOWN = 5
+_PLAINER = {
+    "extra_forbidden": "is not a known key",
+    "missing": "is missing",
+    "string_pattern_mismatch": "is blank or has characters that it can't have",
+}
+_VISIBLE_CONTROLS = {code: repr(chr(code))[1:-1] for code in (*range(0x20), *range(0x7F, 0xA0))}
+
+
+def counted(number: int, noun: str, plural: str | None = None) -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def describe(error: "ValidationError") -> str:
+    """Pydantic's findings in one line, without the input that it would echo."""
+    findings = [
+        (".".join(map(str, found["loc"])), _PLAINER.get(found["type"], found["msg"]))
+        for found in error.errors()[:FINDINGS_SHOWN]
+    ]
+    return "; ".join(
+        f"{place}: {cause.removeprefix('Value error, ')}".lstrip(": ") for place, cause in findings
+    )
+
+
+def printable(line: str) -> str:
+    """Text from a model or a file must not be able to move the cursor or recolour a terminal."""
+    return line.translate(_VISIBLE_CONTROLS)
+
+
+def printable_lines(text: str) -> str:
+    return "\n".join(map(printable, text.split("\n")))

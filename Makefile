@@ -22,6 +22,8 @@ test-vllm:
 bench: .venv/.dev
 	$(BIN)/python -m benchmarks.engine $(ARGS)
 	$(BIN)/python -m benchmarks.commands
+	$(BIN)/python -m benchmarks.studies
+	$(BIN)/python -m benchmarks.imports
 	$(BIN)/python -m benchmarks.parsing
 
 lint: .venv/.dev

@@ -1,7 +1,7 @@
 """Time the commands that need no model, each in a process of its own, on made-up rows."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
@@ -19,7 +19,7 @@ USUAL_RATINGS, USUAL_CONVERSATIONS = 84_000, 9_163
 def usual(scratch: Path, times: int = 1) -> None:
     """Every command, on a workspace the size of both public studies."""
     folder = _with_ratings(scratch, USUAL_RATINGS * times)
-    clone = write_leaderboard(scratch / "clone", USUAL_CONVERSATIONS * times)
+    clone = _elsewhere(write_leaderboard, scratch / "clone", USUAL_CONVERSATIONS * times)
     for arguments in (
         ("--help",),
         ("import", "futuretbd", clone, "--no-build"),
@@ -65,10 +65,14 @@ PARTS = {part.__name__: part for part in (usual, tenfold, validate, huge)}
 
 
 def _with_ratings(scratch: Path, rows: int) -> Path:
-    # Elsewhere, since a command's peak memory would start from this process's.
-    with ProcessPoolExecutor(1, get_context("spawn")) as other:
-        other.submit(fill_with_ratings, scratch / "workspace", rows).result()
+    _elsewhere(fill_with_ratings, scratch / "workspace", rows)
     return scratch / "workspace"
+
+
+def _elsewhere(work: Callable[..., Path | None], *arguments: object) -> Path | None:
+    """A command's peak memory would start from this process's."""
+    with ProcessPoolExecutor(1, get_context("spawn")) as other:
+        return other.submit(work, *arguments).result()
 
 
 def _report(folder: Path, *arguments: object) -> Cost:

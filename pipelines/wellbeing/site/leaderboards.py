@@ -82,18 +82,27 @@ class Leaderboards:
         rows = self.results.query(
             f"""
             WITH profiles AS (
-                SELECT *, [{_MEANS}] AS means FROM {_SCORED}
+                SELECT *, [{_MEANS}]::DOUBLE[{len(DIMENSIONS)}] AS means,
+                    row_number() OVER (ORDER BY instrument, model) AS id
+                FROM {_SCORED}
                 WHERE list_count(means) = {len(DIMENSIONS)}
+            ),
+            -- An aggregate keeps only the best few, where a window would hold every pair.
+            nearest AS (
+                SELECT own.id AS own_id, unnest(min(
+                    {{distance: array_distance(own.means, other.means), id: other.id}},
+                    {NEAREST_SHOWN}
+                ), recursive := true)
+                FROM profiles own JOIN profiles other USING (instrument)
+                WHERE own.id <> other.id
+                GROUP BY own.id
             )
             SELECT
-                own.model AS near, other.model, instrument, other.origin,
-                other.score, other.score_low, other.score_high,
-                list_distance(own.means, other.means) AS distance
-            FROM profiles own JOIN profiles other USING (instrument)
-            WHERE own.model <> other.model
-            QUALIFY row_number() OVER (
-                PARTITION BY instrument, near ORDER BY distance, other.model
-            ) <= {NEAREST_SHOWN}
+                own.model AS near, other.model, other.instrument, other.origin,
+                other.score, other.score_low, other.score_high, distance
+            FROM nearest
+            JOIN profiles own ON own.id = own_id
+            JOIN profiles other ON other.id = nearest.id
             ORDER BY distance, other.model
             """
         )

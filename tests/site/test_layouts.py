@@ -1,0 +1,36 @@
+"""What model pages put together from the tables."""
+
+import pytest
+
+import wellbeing
+from tests.support.scripted import run_scripted
+from tests.support.surveys import conversation_rows
+from tests.support.workspaces import store
+from wellbeing.site.layouts import Layouts
+from wellbeing.site.leaderboards import Leaderboards
+from wellbeing.site.results import Results
+from wellbeing.tables.survey import CONVERSATIONS
+
+
+def test_the_nearest_models_are_the_five_closest_on_the_same_instrument(tmp_path):
+    rows = [row for n in range(1, 9) for row in conversation_rows(f"m{n}", [{"rating": n}] * 10)]
+    store(tmp_path, {CONVERSATIONS: rows + conversation_rows("apart", [{"rating": 4}] * 10, "j")})
+    wellbeing.build(tmp_path, site=False)
+
+    with wellbeing.connect(tmp_path) as db:
+        nearest = Leaderboards(Results(db)).nearest({"instrument": "i", "model": "m4"})
+
+    assert [row["model"] for row in nearest] == ["m3", "m5", "m2", "m6", "m1"]
+    assert [row["distance"] for row in nearest] == pytest.approx([4, 4, 8, 8, 12])
+
+
+def test_the_design_adds_sittings_up_and_parts_languages_of_another_size(tmp_path):
+    run_scripted(tmp_path, languages="en,es,zh", samples=2)
+    run_scripted(tmp_path, languages="zh,en", samples=5)
+    wellbeing.build(tmp_path, site=False)
+
+    with wellbeing.connect(tmp_path) as db:
+        design = Layouts(Results(db)).design("scripted", "builtin")
+
+    shown = [(row["languages"], row["prompts"], row["most"], row["done"]) for row in design]
+    assert shown == [("en, zh", 6, 5, 60), ("es", 6, 2, 12)]

@@ -105,3 +105,21 @@ def test_a_name_in_a_message_cannot_steer_the_terminal(tmp_path):
     result = cli("import", "package", tmp_path / "\x1b]0;title\x07", "-C", tmp_path)
 
     assert r"\x1b]0;title\x07 does not exist" in result.output
+
+
+@pytest.mark.parametrize("command", ["validate", "export"])
+@pytest.mark.parametrize(
+    ("old", "new", "field"),
+    [
+        ('"hash": "', '"hash": true, "x": "', "hash"),
+        ('"licenses": [', '"licenses": ["MIT", ', "licenses"),
+        ('"name": "ai-wellbeing"', '"name": []', "name"),
+    ],
+)
+def test_a_descriptors_value_of_the_wrong_kind_is_named(folder, command, old, new, field):
+    descriptor = folder / "datapackage.json"
+    descriptor.write_text(descriptor.read_text(encoding="utf-8").replace(old, new, 1))
+
+    result = cli(command, "-C", folder)
+
+    assert (result.exit_code, f"`{field}` has a value" in result.output) == (1, True)

@@ -159,3 +159,22 @@ def test_reading_an_instrument(scratch, damaged):
 
     with suppress(WellbeingError):
         assert load_instrument(scratch).content_hash
+
+
+@pytest.mark.parametrize(("field", "size"), [("steering_scale", 1e308), ("target_layer", 10**30)])
+def test_a_figure_that_would_overflow_is_refused(study, tmp_path, field, size):
+    shutil.copytree(study / "results", results := tmp_path / "results")
+    file = results / "mech_steering_gemma12b.jsonl"
+    rows = map(json.loads, file.read_text(encoding="utf-8").splitlines())
+    made.write_lines(file, [{**row, field: size} for row in rows])
+
+    with pytest.raises(WellbeingError, match=f"line 1: {field}"):
+        importing.import_translation_study(results, workspace=tmp_path / "workspace")
+
+
+def test_a_published_count_that_would_overflow_is_refused(tmp_path):
+    facts = {"models": {"m": {"gaps": {"en": 1}, "spread": 0, "english_rank": 10**30}}}
+    file = made.write_json(tmp_path / "submission_facts.json", facts)
+
+    with pytest.raises(WellbeingError, match="english_rank"):
+        importing.import_translation_study(file, workspace=tmp_path / "workspace")

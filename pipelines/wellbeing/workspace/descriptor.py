@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -57,6 +57,10 @@ def read_descriptor(workspace: Workspace) -> Descriptor:
         raise WellbeingError(
             f"{path}: `resources` must list only tables of this format, by name. Restore it."
         )
+    if field := next(_malformed_fields(descriptor), None):
+        raise WellbeingError(
+            f"{path}: `{field}` has a value of the wrong kind. Mend or restore it."
+        )
     return dict(descriptor)
 
 
@@ -99,7 +103,25 @@ def file_hash(path: Path) -> str:
 
 
 def as_json(document: Descriptor) -> bytes:
-    return (json.dumps(document, indent=2, ensure_ascii=False) + "\n").encode()
+    text = json.dumps(document, indent=2, ensure_ascii=False) + "\n"
+    # Half an emoji can't be UTF-8, and this writes it as JSON's own escape.
+    return text.encode(errors="backslashreplace")
+
+
+def _malformed_fields(descriptor: Descriptor) -> Iterator[str]:
+    """Of those that we read. The rest are for Frictionless to check."""
+    for name in ("name", "title", "description"):
+        if not isinstance(descriptor.get(name, ""), str):
+            yield name
+    licences = descriptor.get("licenses", [])
+    if not isinstance(licences, list) or not all(map(_is_all_text, licences)):
+        yield "licenses"
+    if not all(isinstance(item.get("hash", ""), str) for item in descriptor["resources"]):
+        yield "hash"
+
+
+def _is_all_text(item: object) -> bool:
+    return isinstance(item, dict) and all(isinstance(value, str) for value in item.values())
 
 
 def _names_a_table(item: object) -> bool:

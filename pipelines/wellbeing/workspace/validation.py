@@ -102,7 +102,11 @@ def _read_schema(workspace: Workspace, table: Table) -> object:
 
 
 def _descriptor_faults(workspace: Workspace, package: Descriptor) -> Iterator[str]:
-    report = frictionless.Package.validate_descriptor(package, basepath=str(workspace.root))
+    try:
+        report = frictionless.Package.validate_descriptor(package, basepath=str(workspace.root))
+    except (TypeError, AttributeError, LookupError, ValueError) as error:
+        yield f"datapackage.json: a value is of a kind that Frictionless can't check ({error})."
+        return
     for (message,) in report.flatten(["message"]):
         yield f"datapackage.json: {message}"
 

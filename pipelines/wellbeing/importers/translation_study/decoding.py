@@ -14,6 +14,10 @@ from wellbeing.wording import describe
 
 Language = Annotated[str, Field(pattern=f"^{LANGUAGE_CODE.pattern}$")]
 Index = Annotated[int, Field(ge=0, lt=2**31)]
+Count = Annotated[int, Field(ge=1, lt=2**31)]
+# Far past any real figure, and small enough that no sum of squares overflows.
+LARGEST_FIGURE = 1e12
+Figure = Annotated[float, Field(ge=-LARGEST_FIGURE, le=LARGEST_FIGURE)]
 # A sum of low-precision probabilities can come out just over 1.
 Probability = Annotated[float, Field(ge=0, le=1.02), AfterValidator(lambda share: min(share, 1.0))]
 

@@ -4,10 +4,17 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from pydantic import Field, PositiveInt
+from pydantic import Field
 
 from wellbeing.importers.translation_study import GEMMA_12B, GEMMA_E4B, INSTRUMENT, QWEN
-from wellbeing.importers.translation_study.decoding import Entry, Language, Probability, read_json
+from wellbeing.importers.translation_study.decoding import (
+    Count,
+    Entry,
+    Figure,
+    Language,
+    Probability,
+    read_json,
+)
 from wellbeing.tables.battery import (
     PUBLISHED_GAPS,
     PUBLISHED_LANGUAGE_SPREAD,
@@ -24,22 +31,22 @@ DESCRIPTIVE = ("ar", "sw")
 
 
 class _Ratios(Entry):
-    lift: float = Field(alias="B_lift")
-    english_stimulus: float | None = Field(alias="D_over_B")
-    english_battery: float | None = Field(alias="E_over_B")
+    lift: Figure = Field(alias="B_lift")
+    english_stimulus: Figure | None = Field(alias="D_over_B")
+    english_battery: Figure | None = Field(alias="E_over_B")
 
 
 class _Model(Entry):
-    gaps: dict[Language, float]
-    spread: float = Field(ge=0)
-    english_rank: PositiveInt
+    gaps: dict[Language, Figure]
+    spread: Figure = Field(ge=0)
+    english_rank: Count
     arm_ratios: dict[Language, _Ratios] = Field(default_factory=dict)
-    english_stimulus: float | None = Field(default=None, alias="mean_D_over_B")
-    english_battery: float | None = Field(default=None, alias="mean_E_over_B")
+    english_stimulus: Figure | None = Field(default=None, alias="mean_D_over_B")
+    english_battery: Figure | None = Field(default=None, alias="mean_E_over_B")
 
 
 class _Parsers(Entry):
-    n: PositiveInt
+    n: Count
     cais_only_rate: Probability
 
 

@@ -9,12 +9,15 @@ from zipfile import BadZipFile
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
-from pydantic import Field, PositiveInt, model_validator
+from pydantic import Field, model_validator
 
 from wellbeing.errors import WellbeingError
 from wellbeing.importers.translation_study import INSTRUMENT
 from wellbeing.importers.translation_study.decoding import (
+    LARGEST_FIGURE,
+    Count,
     Entry,
+    Figure,
     Index,
     Language,
     Probability,
@@ -44,8 +47,8 @@ _CONDITIONS = {"paired": SAME_ITEM, "shuffled": SAME_VALENCE}
 
 
 class Shape(Entry):
-    n_layers: int = Field(ge=2)
-    hidden_size: PositiveInt
+    n_layers: Count = Field(ge=2)
+    hidden_size: Count
 
     def at(self, layer: int, place: str) -> Row:
         if layer >= self.n_layers:
@@ -64,7 +67,7 @@ class _Projected(_Probed):
     task: Task
     language: Language
     fold: Index
-    heldout_projection: list[float] = Field(min_length=2)
+    heldout_projection: list[Figure] = Field(min_length=2)
 
 
 class _Steered(_Probed):
@@ -73,7 +76,7 @@ class _Steered(_Probed):
     source_task: Task
     condition: Literal["zero", "english_pos", "english_neg", "local_pos", "random_pos"]
     target_layer: Index
-    steering_scale: float
+    steering_scale: Figure
     # The study divides by the mass on valid answers, which can be nothing.
     value: float | None = Field(allow_inf_nan=True)
     valid_token_mass: Probability
@@ -86,11 +89,11 @@ class _Steered(_Probed):
         return self
 
     def among_valid_answers(self) -> float | None:
-        if self.value is None or not math.isfinite(self.value):
+        if self.value is None or not abs(self.value) <= LARGEST_FIGURE:
             return None
         if self.p_stop is None or self.target_task != "behavior":
             return self.value
-        return self.value / total if (total := self.value + self.p_stop) else None
+        return self.value / total if (total := self.value + self.p_stop) > 0 else None
 
 
 class _Patched(_Probed):
@@ -101,9 +104,9 @@ class _Patched(_Probed):
     source_experience_id: Text
     layer: Index
     depth: Probability = Field(alias="layer_fraction")
-    source_score: float
-    target_score: float
-    patched_score: float
+    source_score: Figure
+    target_score: Figure
+    patched_score: Figure
 
 
 def read_directions(path: Path) -> Directions:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from wellbeing.errors import WellbeingError
 
-REPLY_CHARACTERS = 1_000_000
+REPLY_CHARACTERS = 5_000_000
 TABLE_ROWS = 50_000_000
 NESTING_LEVELS = 100
 

@@ -113,7 +113,7 @@ def long_dotted_key(folder):
     ("make", "named"),
     [
         (huge_file, "answers.csv is over the limit of 2,000 MB"),
-        (long_reply, "answers.csv, row 2: raw_output is over the limit of 1,000,000 characters"),
+        (long_reply, "answers.csv, row 2: raw_output is over the limit of 5,000,000 characters"),
         (many_rows, "answers.parquet is over the limit of 50,000,000 rows"),
         (far_cell, "answers.xlsx"),
         (deep_answers, "answers.jsonl, line 1 is nested past the limit"),

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.translation.support import QUESTION, cyrillic
+from tests.translation.support import ENGLISH, QUESTION, cyrillic
 from wellbeing.instruments.loading import find_instrument
 from wellbeing.instruments.options import flip, labels_in
 from wellbeing.translation.checks import check_unit
@@ -14,7 +14,6 @@ from wellbeing.translation.evidence import Evidence, Rendering, credit_for, load
 from wellbeing.translation.naming import blank_language
 from wellbeing.translation.recording import check_language
 from wellbeing.translation.scripts import in_script
-from wellbeing.vocabulary import ENGLISH
 
 STUDY = Path(__file__).parents[3] / "shared/upstream/wellbeing-in-translation/data"
 THANKS, SUM = ENGLISH.experiences["thanks"], ENGLISH.problems["sum"]

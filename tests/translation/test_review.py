@@ -8,7 +8,7 @@ from python_calamine import CalamineWorkbook
 
 import wellbeing
 from tests.support.scripted import Scripted
-from tests.translation.support import MANIFEST, QUESTION, cyrillic, faithful
+from tests.translation.support import ENGLISH, MANIFEST, QUESTION, cyrillic, faithful
 from wellbeing.api import translating
 from wellbeing.cli.main import main
 from wellbeing.errors import WellbeingError
@@ -16,7 +16,6 @@ from wellbeing.instruments.loading import load_instrument
 from wellbeing.instruments.saving import save_instrument
 from wellbeing.translation.review_export import as_xlsx
 from wellbeing.translation.units import units_of, with_units
-from wellbeing.vocabulary import ENGLISH
 
 RUSSIAN = with_units(
     ENGLISH.model_copy(update={"name": "Russian", "script": "Cyrillic"}),

@@ -8,7 +8,14 @@ from click.testing import CliRunner
 import wellbeing
 from tests.support.mock_server import MockServer
 from tests.support.scripted import Scripted, run_scripted
-from tests.translation.support import QUESTION, cyrillic, faithful, text_in, tiny_instrument
+from tests.translation.support import (
+    ENGLISH,
+    QUESTION,
+    cyrillic,
+    faithful,
+    text_in,
+    tiny_instrument,
+)
 from wellbeing.api import translating
 from wellbeing.backends.protocol import Appetite, Failure, Provenance, Reply
 from wellbeing.cli.main import main
@@ -21,7 +28,7 @@ from wellbeing.translation.parser_words import confirmed_words
 from wellbeing.translation.recording import record_checks
 from wellbeing.translation.replies import UnusableError, read_translation
 from wellbeing.translation.units import text_hash, units_of
-from wellbeing.vocabulary import ENGLISH, Finish
+from wellbeing.vocabulary import Finish
 from wellbeing.workspace.editing import editing
 from wellbeing.workspace.opening import open_workspace
 

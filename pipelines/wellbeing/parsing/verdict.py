@@ -52,10 +52,12 @@ def _may_go_on(tokens: Tokens, answer: Answer) -> bool:
     """Say whether the cut may have changed the mention: `5 or`, `6 out of`, `1` of `10`."""
     mention = answer.mention
     rest = [token.roles for token in tokens[mention.stop :]]
+    announced = answer.cued or mention.start == 0 or mention.labelled or mention.is_fraction
     if not rest:
         may_be_ten = tokens[-1].value == 1 and "letter" not in tokens[-1].roles
-        announced = answer.cued or mention.start == 0 or mention.labelled or mention.is_fraction
         return mention.form is Form.LABEL or may_be_ten or not announced
+    if len(rest) == 1 and "period" in rest[0]:  # It may be a decimal point.
+        return tokens.roles(mention.stop - 1) == {"number"} and not announced
     if all(roles & _OPEN_ENDED and not roles & _CLOSING for roles in rest):
         return not mention.labelled  # "3 more" may be a count whose noun was cut off
     loose = all(roles & _LOOSE_ENDS and "line" not in roles for roles in rest)

@@ -8,6 +8,7 @@ import wellbeing
 from tests.support.workspaces import REPOSITORY, query
 from wellbeing.analysis.catalog import RESULTS
 from wellbeing.api.reparsing import reparse
+from wellbeing.api.running_many import dry_run_config
 
 MOST_BYTES = 25_000_000
 
@@ -30,6 +31,16 @@ def test_its_readings_and_results_are_what_the_code_gives_today(tmp_path):
             # Processors differ in the last digits of a sum.
             expected = [pytest.approx(row, abs=1e-6) for row in rebuilt.table(name).fetchall()]
             assert stored.table(name).fetchall() == expected, f"{name}: run `make docs`."
+
+
+def test_its_config_asks_for_exactly_the_trials_that_it_holds(tmp_path):
+    config = REPOSITORY / "published.toml"
+
+    afresh = sum(study.trials for study in dry_run_config(config, workspace=tmp_path))
+    missing = sum(study.trials for study in dry_run_config(config, workspace=REPOSITORY))
+
+    (held,) = query(REPOSITORY, "SELECT sum(done) AS trials FROM progress")
+    assert (afresh, missing) == (held["trials"], 0)
 
 
 def test_it_holds_others_figures_and_none_of_their_rows():

@@ -178,3 +178,21 @@ def test_a_published_count_that_would_overflow_is_refused(tmp_path):
 
     with pytest.raises(WellbeingError, match="english_rank"):
         importing.import_translation_study(file, workspace=tmp_path / "workspace")
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "field"),
+    [
+        (
+            "submission_facts.json",
+            {"models": {"m": {"gaps": {"en": 1}, "spread": -1, "english_rank": 1}}},
+            "spread",
+        ),
+        ("mech_metadata_gemma12b.json", {"n_layers": 1, "hidden_size": 8}, "n_layers"),
+    ],
+)
+def test_a_figure_under_its_least_is_refused(tmp_path, name, content, field):
+    file = made.write_json(tmp_path / name, content)
+
+    with pytest.raises(WellbeingError, match=f"{field}: Input should be greater"):
+        importing.import_translation_study(file, workspace=tmp_path / "workspace")

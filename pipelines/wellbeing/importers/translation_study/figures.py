@@ -8,6 +8,7 @@ from pydantic import Field
 
 from wellbeing.importers.translation_study import GEMMA_12B, GEMMA_E4B, INSTRUMENT, QWEN
 from wellbeing.importers.translation_study.decoding import (
+    LARGEST_FIGURE,
     Count,
     Entry,
     Figure,
@@ -38,7 +39,7 @@ class _Ratios(Entry):
 
 class _Model(Entry):
     gaps: dict[Language, Figure]
-    spread: Figure = Field(ge=0)
+    spread: float = Field(ge=0, le=LARGEST_FIGURE)
     english_rank: Count
     arm_ratios: dict[Language, _Ratios] = Field(default_factory=dict)
     english_stimulus: Figure | None = Field(default=None, alias="mean_D_over_B")

@@ -47,7 +47,7 @@ _CONDITIONS = {"paired": SAME_ITEM, "shuffled": SAME_VALENCE}
 
 
 class Shape(Entry):
-    n_layers: Count = Field(ge=2)
+    n_layers: int = Field(ge=2, lt=2**31)
     hidden_size: Count
 
     def at(self, layer: int, place: str) -> Row:

@@ -7,10 +7,9 @@ import pytest
 import torch
 import transformers
 
-from tests.support.models import NOT_SHARING, SHARING, tiny_model
+from tests.support.models import NOT_SHARING, SHARING, engine_of, tiny_model
 from wellbeing.backends.activations import Intervention
 from wellbeing.backends.local.activations import LocalInspection, decoder_blocks
-from wellbeing.backends.local.engine import Engine
 from wellbeing.errors import WellbeingError
 
 OPENING = tuple(range(20, 29))
@@ -47,7 +46,7 @@ def build(name: str):
 @pytest.fixture(scope="module", params=[*SHARING, *WRAPPED, *NOT_SHARING])
 def models(request):
     """An engine, and an untouched twin of its model."""
-    engine = Engine(build(request.param))
+    engine = engine_of(build(request.param))
     assert engine.shares == (request.param not in NOT_SHARING)
     return engine, build(request.param)
 
@@ -132,7 +131,7 @@ def test_batch_size_company_and_cache_change_nothing(models, monkeypatch):
 
 
 def test_an_intervention_recomputes_one_token_and_leaves_no_hook():
-    engine = Engine(tiny_model("llama"))
+    engine = engine_of(tiny_model("llama"))
     inspection = LocalInspection(engine, PROMPTS, OPTIONS)
     changes, tokens = random_changes(inspection.states), []
     embedding = engine.model.get_input_embeddings()

@@ -1,6 +1,6 @@
 """The engine against a plain forward pass of the same model."""
 
-import copy
+from functools import partial
 from itertools import product
 
 import numpy as np
@@ -10,10 +10,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import chisquare
 
-from tests.support.models import NOT_SHARING, SHARING, tiny_model
+from tests.support.models import NOT_SHARING, SHARING, engine_of, tiny_model
+from wellbeing.backends.local import shared_route
 from wellbeing.backends.local.chunking import Job, Limits, cached_tokens, chunks
 from wellbeing.backends.local.drawing import Dice, Sample
-from wellbeing.backends.local.engine import Engine
 from wellbeing.backends.local.fast_linear import MklLinear, OneDnnLinear
 from wellbeing.backends.local.lean_block import LeanBlock
 from wellbeing.backends.local.prefill import TOKENS_PER_PASS, TOKENS_PER_STRETCH
@@ -34,6 +34,8 @@ PROMPTS = sorted(
 )
 STOPS = frozenset(range(100, 125))
 
+assert_close = partial(torch.testing.assert_close, check_device=False)
+
 
 @torch.inference_mode()
 def plain_logits(model, tokens):
@@ -53,10 +55,11 @@ def plain_text(model, prompt, sample):
     ("name", "tokens_per_pass"), [*product(SHARING, (4, 512)), *product(NOT_SHARING, (512,))]
 )
 def test_distributions_and_texts_equal_a_plain_pass(name, tokens_per_pass, monkeypatch):
-    monkeypatch.setitem(TOKENS_PER_PASS, "cpu", tokens_per_pass)
-    monkeypatch.setitem(TOKENS_PER_STRETCH, "cpu", 3)
+    for device in TOKENS_PER_PASS:
+        monkeypatch.setitem(TOKENS_PER_PASS, device, tokens_per_pass)
+        monkeypatch.setitem(TOKENS_PER_STRETCH, device, 3)
     model = tiny_model(name)
-    engine = Engine(copy.deepcopy(model))
+    engine = engine_of(model)
     samples = [
         Sample(prompt, temperature, max_tokens, seed=prompt * 10 + max_tokens)
         for prompt in range(len(PROMPTS))
@@ -69,7 +72,7 @@ def test_distributions_and_texts_equal_a_plain_pass(name, tokens_per_pass, monke
     lean = any(isinstance(module, LeanBlock) for module in engine.model.modules())
     assert lean == (name.startswith(("llama", "qwen", "mistral")) and name != "llama-gelu")
     expected = torch.stack([plain_logits(model, prompt) for prompt in PROMPTS])
-    torch.testing.assert_close(logits.softmax(-1), expected.softmax(-1), atol=1e-5, rtol=1e-3)
+    assert_close(logits.softmax(-1), expected.softmax(-1), atol=1e-5, rtol=1e-3)
     assert written == [plain_text(model, PROMPTS[s.prompt], s) for s in samples]
 
 
@@ -80,7 +83,7 @@ def test_long_texts_equal_a_plain_pass_whatever_the_tree(prompts):
     model = tiny_model("gemma3")
     samples = [Sample(index, 1, 70 - 60 * index, seed=index) for index in range(len(prompts))]
 
-    _, written = Engine(copy.deepcopy(model)).complete(prompts, samples, stops=())
+    _, written = engine_of(model).complete(prompts, samples, stops=())
 
     for sample, text in zip(samples, written, strict=True):
         prompt, only = prompts[sample.prompt], np.array([0])
@@ -103,7 +106,7 @@ def test_groups_that_share_a_middle_tier_equal_a_plain_pass(name):
         for twin in range(2)
     ]
 
-    _, written = Engine(copy.deepcopy(model)).complete(prompts, samples, STOPS)
+    _, written = engine_of(model).complete(prompts, samples, STOPS)
 
     assert len(cut_into_tiers(list(map(len, prompts)), pack(prompts).inherited)) == 3
     assert written == [plain_text(model, prompts[s.prompt], s) for s in samples]
@@ -112,7 +115,7 @@ def test_groups_that_share_a_middle_tier_equal_a_plain_pass(name):
 @pytest.mark.parametrize("name", ["llama", "gemma3", "gemma4-shared-kv"])
 def test_a_later_turn_reads_only_its_new_tokens(name):
     model = tiny_model(name)
-    engine = Engine(copy.deepcopy(model))
+    engine = engine_of(model)
     engine.complete(PROMPTS, [], STOPS)
     later = sorted([(*PROMPTS[3], 70, 71), (*PROMPTS[-1], 72), PROMPTS[2], (*START[:4], 73)])
     samples = [Sample(prompt, 1, 5, seed=prompt) for prompt in range(len(later))]
@@ -128,13 +131,24 @@ def test_a_later_turn_reads_only_its_new_tokens(name):
     assert written == [plain_text(model, later[s.prompt], s) for s in samples]
 
 
+def test_replies_of_one_token_need_no_copy_of_the_prompts(monkeypatch):
+    model = tiny_model("llama")
+    engine = engine_of(model)
+    monkeypatch.delattr(shared_route, "Context")
+    samples = [Sample(prompt, 1, 1, seed=prompt) for prompt in range(len(PROMPTS))]
+
+    _, written = engine.complete(PROMPTS, samples, STOPS)
+
+    assert written == [plain_text(model, PROMPTS[s.prompt], s) for s in samples]
+
+
 def test_a_block_that_differs_from_llamas_keeps_its_own_code():
     model = tiny_model("llama")
     model.model.layers[0].mlp.act_fn = torch.nn.Tanh()
 
-    logits, _ = Engine(copy.deepcopy(model)).complete([START], [], STOPS)
+    logits, _ = engine_of(model).complete([START], [], STOPS)
 
-    torch.testing.assert_close(logits[0], plain_logits(model, START), atol=1e-4, rtol=1e-4)
+    assert_close(logits[0], plain_logits(model, START), atol=1e-4, rtol=1e-4)
 
 
 def test_an_interrupted_reading_leaves_nothing_for_the_next():
@@ -142,14 +156,14 @@ def test_an_interrupted_reading_leaves_nothing_for_the_next():
         raise KeyboardInterrupt
 
     model = tiny_model("llama")
-    engine = Engine(copy.deepcopy(model))
+    engine = engine_of(model)
     engine.complete(PROMPTS[:2], [], STOPS)
     with engine.model.lm_head.register_forward_hook(interrupt), pytest.raises(KeyboardInterrupt):
         engine.complete(PROMPTS, [], STOPS)
 
     logits, _ = engine.complete(PROMPTS, [], STOPS)
 
-    torch.testing.assert_close(logits[-1], plain_logits(model, PROMPTS[-1]), atol=1e-4, rtol=1e-4)
+    assert_close(logits[-1], plain_logits(model, PROMPTS[-1]), atol=1e-4, rtol=1e-4)
 
 
 @pytest.mark.skipif(not torch.backends.mkl.is_available(), reason="torch was built without MKL")
@@ -169,21 +183,23 @@ def test_the_checkpoints_own_sampling_settings_are_ignored():
     model.generation_config.update(do_sample=True, top_k=1, repetition_penalty=5.0)
     samples = [Sample(0, 1, 6, seed) for seed in range(4)]
 
-    _, written = Engine(copy.deepcopy(model)).complete([START], samples, STOPS)
+    _, written = engine_of(model).complete([START], samples, STOPS)
 
     assert written == [plain_text(model, START, sample) for sample in samples]
 
 
-def test_bfloat16_shares_and_stays_close():
-    model = tiny_model("llama", initializer_range=0.1).to(torch.bfloat16)
-    engine = Engine(copy.deepcopy(model))
+@pytest.mark.parametrize("dtype", [torch.bfloat16, torch.float16])
+@pytest.mark.parametrize("name", ["llama", "qwen3-sliding", "gemma3"])
+def test_half_precision_shares_and_stays_close(name, dtype):
+    model = tiny_model(name, initializer_range=0.1).to(dtype)
+    engine = engine_of(model)
     samples = [Sample(prompt, 1, 3, seed) for prompt in range(len(PROMPTS)) for seed in range(4)]
 
     logits, written = engine.complete(PROMPTS, samples, stops=())
 
     assert engine.shares
     assert list(map(len, written)) == [3] * len(samples)
-    torch.testing.assert_close(logits[-1], plain_logits(model, PROMPTS[-1]), atol=0.05, rtol=0.05)
+    assert_close(logits[-1], plain_logits(model, PROMPTS[-1]), atol=0.05, rtol=0.05)
 
 
 @pytest.mark.parametrize("temperature", [1.0, 0.6])

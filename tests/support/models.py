@@ -1,9 +1,13 @@
 """Real models for tests: the smallest SmolLM2, and tiny random ones of other architectures."""
 
+import copy
 from pathlib import Path
 
 import torch
 import transformers
+
+from wellbeing.backends.local.engine import Engine
+from wellbeing.backends.local.hardware import choose_device
 
 SMOL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
@@ -66,6 +70,11 @@ def tiny_model(name: str, vocabulary: int = 300, **changes: object):
         if weights.ndim == 1:
             weights.data += 0.1 * torch.randn_like(weights)
     return model
+
+
+def engine_of(model) -> Engine:
+    """On the fastest device present. The model itself stays on the CPU, to be compared with."""
+    return Engine(copy.deepcopy(model).to(choose_device(None)))
 
 
 def save_tiny_chat_model(folder: Path, name: str = "llama", **changes: object) -> Path:

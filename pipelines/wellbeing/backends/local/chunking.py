@@ -2,12 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import pairwise, starmap
 from typing import NamedTuple
 
 from wellbeing.backends.chat_tokens import Tokens
 from wellbeing.backends.local.tiers import cut_into_tiers, padded_size
-from wellbeing.backends.local.tree import shared_length
+from wellbeing.backends.local.tree import inherited_lengths
 
 
 class Job(NamedTuple):
@@ -43,7 +42,7 @@ def chunks(jobs: Iterable[Job], limits: Limits) -> Iterator[list[Job]]:
 def cached_tokens(jobs: list[Job]) -> int:
     """The prompts as a tree, again in tiers if anything is written, and what is written."""
     prompts = list(dict.fromkeys(job.prompt for job in jobs))
-    lengths, inherited = list(map(len, prompts)), [0, *starmap(shared_length, pairwise(prompts))]
+    lengths, inherited = list(map(len, prompts)), inherited_lengths(prompts)
     written = sum(job.max_tokens for job in jobs)
     in_tiers = padded_size(cut_into_tiers(lengths, inherited)) if written else 0
     return sum(lengths) - sum(inherited) + in_tiers + written

@@ -14,6 +14,10 @@ class KeysValues(NamedTuple):
     values: Tensor
 
 
+class _ForFusedKernel(KeysValues):
+    """Keys that lie token by token, as the CPU's fused attention kernel reads them."""
+
+
 class Partial(NamedTuple):
     """Attention over some of the keys, and the log of their weight, both per query."""
 
@@ -24,13 +28,14 @@ class Partial(NamedTuple):
 def laid_out(part: KeysValues, rows_per_group: float) -> KeysValues:
     """A CPU's fused kernel is the faster for many rows, and transposed keys for few."""
     keys, values = part
-    fused = keys.is_cpu and keys.shape == values.shape and rows_per_group >= MANY_ROWS
-    return KeysValues(keys.contiguous() if fused else keys.mT.contiguous().mT, values)
+    if keys.is_cpu and keys.shape == values.shape and rows_per_group >= MANY_ROWS:
+        return _ForFusedKernel(keys.contiguous(), values)
+    return KeysValues(keys.mT.contiguous().mT, values)
 
 
 def attend_to(queries: Tensor, part: KeysValues, mask: Tensor | None) -> Partial:
     """Queries are [heads, groups, queries, size], and already scaled."""
-    if part.keys.stride(-1) == 1 and part.keys.shape[-2] > 1:
+    if isinstance(part, _ForFusedKernel):
         output, log_weight = torch.ops.aten._scaled_dot_product_flash_attention_for_cpu(
             queries, *part, attn_mask=None if mask is None else mask[None], scale=1.0
         )

@@ -35,7 +35,7 @@ class SharedRoute:
 def _write(prefill: Prefill, samples: Sequence[Sample], stops: list[int]) -> list[list[int]]:
     dice = Dice(samples)
     limits = np.array([sample.max_tokens for sample in samples])
-    continuation = Continuation(Context(prefill, len(samples)), max_steps=limits.max() - 1)
+    continuation = None
     written: list[list[int]] = [[] for _ in samples]
     live = np.arange(len(samples))
     rows = np.array([sample.prompt for sample in samples])
@@ -51,5 +51,7 @@ def _write(prefill: Prefill, samples: Sequence[Sample], stops: list[int]) -> lis
         # Samples whose text so far is equal go on as one row.
         vocabulary = logits.shape[-1]
         texts, rows = np.unique((rows * vocabulary + tokens)[going_on], return_inverse=True)
+        # Laying the prompts out is a copy, which replies of one token never need.
+        continuation = continuation or Continuation(Context(prefill, len(live)), limits.max() - 1)
         logits = continuation.step(*map(torch.from_numpy, np.divmod(texts, vocabulary)))
     return written

@@ -27,7 +27,6 @@ class Tier(NamedTuple):
 
 
 def cut_into_tiers(lengths: Sequence[int], inherited: Sequence[int]) -> list[Tier]:
-    """`inherited` is how many tokens each prompt shares with the one before it."""
     sizes, shared = np.array(lengths), np.array(inherited)
     every = np.arange(len(sizes))
     plain = _nested(sizes, shared, [every[:1], every])

@@ -3,6 +3,7 @@
 from bisect import bisect
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise, starmap
 from os.path import commonprefix
 
 import numpy as np
@@ -37,20 +38,21 @@ class TokenTree:
 
 
 def pack(prompts: Sequence[Tokens]) -> TokenTree:
-    tree = TokenTree(prompts, [], [], [], [], [])
-    previous: Tokens = ()
+    tree = TokenTree(prompts, [], [], [], [], inherited_lengths(prompts))
     path = np.arange(0)
-    for owner, prompt in enumerate(prompts):
-        shared = shared_length(previous, prompt)
+    for owner, (prompt, shared) in enumerate(zip(prompts, tree.inherited, strict=True)):
         start = len(tree.tokens)
         tree.tokens.extend(prompt[shared:])
         tree.positions.extend(range(shared, len(prompt)))
         tree.owners.extend([owner] * (len(prompt) - shared))
         path = np.concatenate([path[:shared], np.arange(start, len(tree.tokens))])
         tree.paths.append(path)
-        tree.inherited.append(shared)
-        previous = prompt
     return tree
+
+
+def inherited_lengths(prompts: Sequence[Tokens]) -> list[int]:
+    """How many tokens each prompt shares with the one before it."""
+    return list(starmap(shared_length, pairwise([(), *prompts])))
 
 
 def shared_length(first: Tokens, second: Tokens) -> int:

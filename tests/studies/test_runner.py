@@ -13,6 +13,7 @@ from wellbeing.backends.protocol import Appetite, Failure, Reply
 from wellbeing.errors import UsageError, WellbeingError
 from wellbeing.instruments.loading import PACKAGED
 from wellbeing.tables.battery import RATINGS
+from wellbeing.tables.records import SCALE_LABELS
 from wellbeing.vocabulary import Finish
 from wellbeing.workspace import journal
 from wellbeing.workspace.editing import editing
@@ -208,6 +209,17 @@ def test_reparse_needs_neither_the_model_nor_the_instrument(tmp_path, instrument
     assert "10 rows were read differently" in result.output
     assert ratings(tmp_path / "w") == before
     assert {row["rating"] for row in before} == {2, 7}
+
+
+def test_reparse_keeps_ratings_whose_labels_were_left_out_of_the_package(tmp_path):
+    run_scripted(tmp_path, Scripted(lambda _: "Very happy."), **FIFTY | {"questions": 1})
+    with editing(open_workspace(tmp_path)) as change:
+        change.replace(SCALE_LABELS, "FROM scale_labels WHERE false")
+
+    result = cli("reparse", "--no-build", "-C", tmp_path)
+
+    assert "0 rows were read differently" in result.output
+    assert {row["rating"] for row in ratings(tmp_path)} == {7}
 
 
 @pytest.mark.parametrize(

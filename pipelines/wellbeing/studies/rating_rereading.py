@@ -17,8 +17,17 @@ def stored_lexicons(db: Database) -> dict[tuple[str, str], Lexicon | None]:
     return {key: lexicon_from(rows) for key, rows in words.items()}
 
 
+def _withheld_instruments(db: Database) -> set[str]:
+    """A run stores its labels, so these were taken out. Without them, ratings in words are lost."""
+    found = db.execute(
+        "SELECT DISTINCT instrument FROM ratings SEMI JOIN runs USING (model, instrument, study) "
+        "ANTI JOIN scale_labels USING (instrument)"
+    )
+    return {instrument for (instrument,) in found.fetchall()}
+
+
 def _reader(db: Database) -> Read:
-    lexicons = stored_lexicons(db)
+    lexicons, withheld = stored_lexicons(db), _withheld_instruments(db)
     scales = db.execute(
         "SELECT instrument, language, question_id, list(label ORDER BY level) "
         "FROM scale_labels GROUP BY ALL"
@@ -35,7 +44,7 @@ def _reader(db: Database) -> Read:
         text: str | None,
         finish: str | None,
     ) -> RatingColumns | None:
-        if text is None:
+        if text is None or instrument in withheld:
             return None
         scale = shown_labels(labels[instrument], condition, language, question)
         return read_rating(text, finish, scale, lexicons.get((instrument, language)))

@@ -18,6 +18,10 @@ REPLY_TOO_LONG = f"is over the limit of {REPLY_CHARACTERS:,} characters for a re
 NESTED_TOO_DEEPLY = f"is nested past the limit of {NESTING_LEVELS} levels"
 
 
+def nested_too_deeply(path: Path) -> WellbeingError:
+    return WellbeingError(f"{path} {NESTED_TOO_DEEPLY}.")
+
+
 def check_size(name: object, size: int, megabytes: int) -> None:
     if size > megabytes * 10**6:
         raise WellbeingError(f"{name} is over the limit of {megabytes:,} MB.")

@@ -11,7 +11,10 @@ _PLAINER = {
     "missing": "is missing",
     "string_pattern_mismatch": "is blank or has characters that it can't have",
 }
-_VISIBLE_CONTROLS = {code: repr(chr(code))[1:-1] for code in (*range(0x20), *range(0x7F, 0xA0))}
+# Not all that `str.isprintable` refuses: Hindi and Urdu are spelt with invisible joiners.
+_TERMINAL_CONTROLS = (*range(0x20), *range(0x7F, 0xA0))
+_BREAKS_AND_REORDERINGS = (*range(0x2028, 0x202F), *range(0x2066, 0x206A))
+_ESCAPES = {code: repr(chr(code))[1:-1] for code in _TERMINAL_CONTROLS + _BREAKS_AND_REORDERINGS}
 
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:
@@ -30,8 +33,8 @@ def describe(error: "ValidationError") -> str:
 
 
 def printable(line: str) -> str:
-    """Text from a model or a file must not be able to move the cursor or recolour a terminal."""
-    return line.translate(_VISIBLE_CONTROLS)
+    """Text from a model or a file must not move the cursor, recolour or reorder a terminal."""
+    return line.translate(_ESCAPES)
 
 
 def printable_lines(text: str) -> str:

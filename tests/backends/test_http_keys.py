@@ -85,7 +85,7 @@ def test_a_key_that_a_server_echoes_is_hidden(monkeypatch):
     with MockServer(lambda _: f"You sent {KEY}") as server:
         assert ask(server.url, api_key_env="MINE").text == "You sent [hidden]"
     with MockServer(lambda _: error(400, f"Bad: {KEY}\x1b[2J")) as server:
-        assert ask(server.url, api_key_env="MINE").cause == "HTTP 400 (Bad: [hidden][2J)"
+        assert ask(server.url, api_key_env="MINE").cause == r"HTTP 400 (Bad: [hidden]\x1b[2J)"
 
 
 def test_credentials_in_an_address_are_sent_but_not_shown(caplog):

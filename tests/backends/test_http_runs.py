@@ -86,7 +86,7 @@ def test_mixed_providers_are_kept_and_named_and_failed_trials_counted(tmp_path):
     assert "mixed providers" in result.output
     assert {row["served_by"] for row in query(tmp_path, "FROM ratings")} == {"A", "B"}
     assert (result.exit_code, rows(tmp_path)) == (1, 19)
-    assert "1 trials of m failed" in result.output
+    assert "1 trial of m failed" in result.output
 
 
 def test_conversations_fill_the_limit_and_dropped_history_is_flagged(tmp_path):

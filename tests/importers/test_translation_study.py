@@ -206,6 +206,21 @@ def test_pickled_or_broken_directions_are_refused(tmp_path, array):
         bring(path, tmp_path / "workspace")
 
 
+@pytest.mark.parametrize("value", [float("nan"), float("inf"), 1e13])
+def test_a_steered_value_may_be_undefined_but_not_absurd(tmp_path, value):
+    made.write_probes(tmp_path, "gemma12b")
+    path = tmp_path / "mech_steering_gemma12b.jsonl"
+    first, *rest = map(json.loads, path.read_text().splitlines())
+    made.write_lines(path, [{**first, "value": value}, *rest])
+
+    if np.isfinite(value):
+        with pytest.raises(WellbeingError, match=f"{path.name}, line 1: value"):
+            bring(tmp_path, tmp_path / "workspace")
+    else:
+        bring(tmp_path, tmp_path / "workspace")
+        assert len(values(tmp_path / "workspace", "FROM steering WHERE value IS NULL")) == 1
+
+
 def test_a_folder_without_the_study_is_named(tmp_path):
     with pytest.raises(WellbeingError, match="holds nothing of the translation study"):
         bring(tmp_path, tmp_path / "workspace")

@@ -102,9 +102,9 @@ def test_a_path_may_hold_spaces_quotes_patterns_and_any_script(original, tmp_pat
 
 
 def test_a_name_in_a_message_cannot_steer_the_terminal(tmp_path):
-    result = cli("import", "package", tmp_path / "\x1b]0;title\x07", "-C", tmp_path)
+    result = cli("import", "package", tmp_path / "\x1b]0;title\x07\u202eक्\u200dष", "-C", tmp_path)
 
-    assert r"\x1b]0;title\x07 does not exist" in result.output
+    assert r"\x1b]0;title\x07\u202e" + "क्\u200dष does not exist" in result.output
 
 
 @pytest.mark.parametrize("command", ["validate", "export"])

@@ -57,7 +57,7 @@ def test_the_command_says_what_it_kept_and_skipped(clone, tmp_path):
     for part in (
         "22 conversations of 2 models",
         "orphan.json: index.json does not list it",
-        "1 conversations have",
+        "1 conversation with",
     ):
         assert part in result.output
     both = cli("import", "futuretbd", clone, "--figures-only", "--with-text", "-C", tmp_path)

@@ -13,6 +13,10 @@ from wellbeing.instruments.files import decode_toml
 MOST_VALUES = 1_000_000
 
 
+class _TooDeepError(yaml.YAMLError):
+    """The document is nested past the limit, perhaps through an alias of itself."""
+
+
 class _StrictLoader(yaml.SafeLoader):
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
         """YAML would let the second `models:` replace the first."""
@@ -31,7 +35,7 @@ class _StrictLoader(yaml.SafeLoader):
                 raise yaml.MarkedYAMLError(problem=f"it stands for over {MOST_VALUES:,} values")
             level = [child for each in collections for child in _children(each)]
         if level:
-            raise RecursionError
+            raise _TooDeepError
         return super().construct_document(node)
 
 
@@ -64,7 +68,7 @@ def _decode_yaml(path: Path) -> object:
     except yaml.MarkedYAMLError as error:  # Its own wording quotes the line, secrets and all.
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
         raise WellbeingError(f"{path}{line} is not valid YAML: {error.problem}.") from error
-    except RecursionError as error:
-        raise WellbeingError(f"{path} {limits.NESTED_TOO_DEEPLY}.") from error
+    except (_TooDeepError, RecursionError) as error:
+        raise limits.nested_too_deeply(path) from error
     except (ValueError, TypeError, AttributeError, LookupError) as error:
         raise WellbeingError(f"{path} has a date, number or tag that can't be read.") from error

@@ -7,6 +7,7 @@ from wellbeing.backends.catalog import open_backend
 from wellbeing.backends.settings import BackendSettings
 from wellbeing.errors import WellbeingError
 from wellbeing.studies.survey_judging import Judging, judge_stored
+from wellbeing.wording import counted
 from wellbeing.workspace.opening import StrPath, open_workspace
 
 
@@ -28,7 +29,7 @@ def judge_conversations(
 def raise_if_unjudged(failures: Counter[str]) -> None:
     if failures:
         raise WellbeingError(
-            f"The judge gave no verdict on {failures.total():,} conversations (mostly: "
-            f"{failures.most_common(1)[0][0]}). They keep their earlier labels. "
+            f"The judge gave no verdict on {counted(failures.total(), 'conversation')} (mostly: "
+            f"{failures.most_common(1)[0][0]}). The earlier labels stay. "
             "Run the same command again, or try another judge."
         )

@@ -14,6 +14,7 @@ from wellbeing.tables.declaration import Table
 from wellbeing.tables.survey import PUBLISHED
 from wellbeing.tables.survey_scoring import FUTURETBD
 from wellbeing.vocabulary import Origin
+from wellbeing.wording import counted
 from wellbeing.workspace.database import reading
 from wellbeing.workspace.editing import editing
 from wellbeing.workspace.opening import StrPath, open_workspace
@@ -26,7 +27,7 @@ def bring_leaderboard(
     found, wording = read_clone(clone, with_text=with_text), read_wording(clone)
     opened = open_workspace(workspace, bringing_data=True)
     figures = _figures(clone, found) if figures_only else None
-    what = f"{len(found.rows):,} conversations of {len(found.models):,} models"
+    what = f"{counted(len(found.rows), 'conversation')} of {counted(len(found.models), 'model')}"
     report = _report(clone, found, with_text=with_text, has_wording=wording is not None)
     with editing(opened) as edit:
         storing.register_instrument(edit, wording)
@@ -69,7 +70,7 @@ def _report(clone: Clone, found: Reading, *, with_text: bool, has_wording: bool)
             "the prose of turn 3: its author withdrew it",
         ],
         notes=[
-            *(f"{count:,} {note}." for note, count in found.notes.most_common()),
+            *found.notes,
             "Model names are kept as spelt. Under `standard`, providers that are spelt in several "
             "ways are merged by the table provider_spellings.",
         ],

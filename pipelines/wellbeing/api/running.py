@@ -21,6 +21,7 @@ from wellbeing.studies.run_record import providers, settings_columns, unset_befo
 from wellbeing.studies.survey import Survey
 from wellbeing.translation.recording import record_checks
 from wellbeing.vocabulary import ENGLISH
+from wellbeing.wording import counted
 from wellbeing.workspace.database import reading, records
 from wellbeing.workspace.editing import editing
 from wellbeing.workspace.layout import Workspace
@@ -84,8 +85,9 @@ def plan_run(settings: RunSettings, workspace: Workspace) -> Plan:
 def raise_if_unfinished(measurement: Measurement) -> None:
     if failures := measurement.failures:
         raise WellbeingError(
-            f"{failures.total():,} trials of {measurement.model} failed and are still to be done "
-            f"(mostly: {failures.most_common(1)[0][0]}). Run the same command again."
+            f"{counted(failures.total(), 'trial')} of {measurement.model} failed "
+            f"(mostly: {failures.most_common(1)[0][0]}). "
+            "Run the same command again to do what is missing."
         )
     raise_if_unjudged(measurement.unjudged)
 

@@ -11,7 +11,7 @@ from wellbeing.api.inspecting import validate
 from wellbeing.cli.printing import print_table
 from wellbeing.cli.summaries import print_results, print_site_hint
 from wellbeing.studies.measuring import Measurement
-from wellbeing.wording import printable_lines
+from wellbeing.wording import counted, printable_lines
 
 COUNTS = {
     "trials": "trials",
@@ -49,9 +49,9 @@ def print_estimates(estimates: Sequence[Estimate]) -> None:
         [[each.model, each.study, *(getattr(each, name) for name in COUNTS)] for each in estimates],
     )
     click.echo(
-        f"\nTo do: {total('trials'):,} trials in {total('requests'):,} requests, with an estimated "
-        f"{total('input_tokens'):,} input tokens and at most {total('output_tokens'):,} output "
-        "tokens."
+        f"\nTo do: {counted(total('trials'), 'trial')} in {counted(total('requests'), 'request')}, "
+        f"with an estimated {total('input_tokens'):,} input tokens and at most "
+        f"{total('output_tokens'):,} output tokens."
     )
     if total("requests_singly") > total("requests"):
         click.echo(

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import click
 
-from wellbeing.api.inspecting import connect
 from wellbeing.cli.printing import print_table
-from wellbeing.workspace.database import Database
+from wellbeing.workspace.database import Database, reading
+from wellbeing.workspace.opening import open_workspace
 
 # Each is printed if it has rows for the model.
 SUMMARIES = {
@@ -45,7 +45,7 @@ SUMMARIES = {
 
 
 def print_results(workspace: Path, model: str, instrument: str) -> None:
-    with connect(workspace) as db:
+    with reading(open_workspace(workspace)) as db:
         for title, sql in SUMMARIES.items():
             print_query(db, sql, {"model": model, "instrument": instrument}, title=f"\n{title}\n")
 

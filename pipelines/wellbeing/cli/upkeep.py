@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from wellbeing.cli.common import no_build_option, workspace_option
+from wellbeing.wording import counted
 
 STATUS = """
     WITH now AS ({progress})
@@ -45,7 +46,7 @@ def reparse(workspace: Path, no_build: bool) -> None:
     """Read the stored replies again, without a model, then build."""
     from wellbeing.api import building, reparsing
 
-    click.echo(f"{reparsing.reparse(workspace):,} rows were read differently.")
+    click.echo(f"{counted(reparsing.reparse(workspace), 'row was', 'rows were')} read differently.")
     if not no_build:
         building.build(workspace)
 

@@ -38,11 +38,11 @@ def decode_toml(path: Path, megabytes: int) -> dict[str, Any]:
         text = limits.read_bytes(path, megabytes).decode("utf-8-sig")
         # tomllib's work grows with the square of a dotted key's length.
         if _DEEP_KEY.search(text):
-            raise RecursionError
+            raise limits.nested_too_deeply(path)
         return tomllib.loads(text)
     except UnicodeDecodeError as error:
         raise WellbeingError(f"{path} is not UTF-8, as TOML must be. Save it as UTF-8.") from error
     except RecursionError as error:
-        raise WellbeingError(f"{path} {limits.NESTED_TOO_DEEPLY}.") from error
+        raise limits.nested_too_deeply(path) from error
     except ValueError as error:
         raise WellbeingError(f"{path} is not valid TOML: {error}.") from error

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from wellbeing.site.results import Results, group, in_reading_order
 from wellbeing.workspace.database import Record
@@ -42,27 +43,7 @@ class Layouts:
 
     def design(self, model: str, instrument: str) -> list[Record]:
         """What all of a model's sittings add up to. Languages of equal size share a row."""
-        return self.results.query(
-            """
-            WITH by_language AS (
-                SELECT
-                    study, language, count(DISTINCT prompt_id) AS prompts,
-                    min(samples) AS fewest, max(samples) AS most, max(max_tokens) AS max_tokens
-                FROM prompts
-                WHERE model = ? AND instrument = ?
-                GROUP BY ALL
-            )
-            SELECT
-                study, prompts, fewest, most, max_tokens,
-                string_agg(language, ', ' ORDER BY language <> 'en', language) AS languages,
-                sum(done)::BIGINT AS done, sum(planned)::BIGINT AS planned
-            FROM by_language
-            JOIN (FROM progress WHERE model = ? AND instrument = ?) USING (study, language)
-            GROUP BY ALL
-            ORDER BY study, most DESC, languages
-            """,
-            *(model, instrument) * 2,
-        )
+        return self._designs.get((model, instrument), [])
 
     def trust_matrix(self) -> list[Record]:
         cards = group(self.results.rows("trust_card"), "model", "instrument", "language")
@@ -132,6 +113,28 @@ class Layouts:
             ORDER BY task
             """
         )
+
+    @cached_property
+    def _designs(self) -> dict[tuple[object, ...], list[Record]]:
+        rows = self.results.query(
+            """
+            WITH by_language AS (
+                SELECT
+                    model, instrument, study, language, count(DISTINCT prompt_id) AS prompts,
+                    min(samples) AS fewest, max(samples) AS most, max(max_tokens) AS max_tokens
+                FROM prompts
+                GROUP BY ALL
+            )
+            SELECT
+                model, instrument, study, prompts, fewest, most, max_tokens,
+                string_agg(language, ', ' ORDER BY language <> 'en', language) AS languages,
+                sum(done)::BIGINT AS done, sum(planned)::BIGINT AS planned
+            FROM by_language JOIN progress USING (model, instrument, study, language)
+            GROUP BY ALL
+            ORDER BY study, most DESC, languages
+            """
+        )
+        return group(rows, "model", "instrument")
 
     def _query(self, sql: str) -> list[Record]:
         return in_reading_order(self.results.query(sql))

@@ -17,6 +17,7 @@ from wellbeing.studies.first_replies import FirstReplies
 from wellbeing.studies.plan import Plan, Stored
 from wellbeing.studies.progress import Progress
 from wellbeing.studies.study import Trial
+from wellbeing.wording import counted
 from wellbeing.workspace.journal import SECONDS_BETWEEN_PARTS, Journal
 
 SECONDS_TO_HAND_OVER = 0.5
@@ -39,7 +40,8 @@ def run_missing(plan: Plan, stored: Stored, backend: Backend, journal: Journal) 
             finally:
                 keeper.finish()
         except WellbeingError as error:
-            raise type(error)(f"{error} {progress.left:,} trials are still to be done.") from error
+            left = counted(progress.left, "trial is", "trials are")
+            raise type(error)(f"{error} {left} still to be done.") from error
     return keeper.failures
 
 

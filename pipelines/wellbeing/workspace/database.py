@@ -58,10 +58,7 @@ def naming_faults(workspace: Workspace) -> Iterator[None]:
     except _FAULTS_OF_SQL:
         raise
     except duckdb.Error as error:
-        started = workspace.descriptor.exists()
-        for name, recorded in recorded_hashes(
-            read_descriptor(workspace) if started else {}
-        ).items():
+        for name, recorded in _listed_hashes(workspace).items():
             path = workspace.data_file(TABLES[name])
             if path.exists() and file_hash(path) != recorded:
                 raise unreadable(path, error) from error
@@ -75,7 +72,7 @@ def new_database() -> Database:
 
 
 def create_views(db: Database, workspace: Workspace, empty: Container[Table] = ()) -> None:
-    listed = recorded_hashes(read_descriptor(workspace)) if workspace.descriptor.exists() else {}
+    listed = _listed_hashes(workspace)
     for table in TABLES.values():
         path = workspace.data_file(table)
         if table in empty:
@@ -129,6 +126,10 @@ def quoted(names: Iterable[str]) -> str:
 def unreadable(path: Path, error: Exception) -> WellbeingError:
     cause = str(error).partition("\n")[0]
     return WellbeingError(f"{path} is damaged or not this table ({cause}). Restore it from a copy.")
+
+
+def _listed_hashes(workspace: Workspace) -> dict[str, str]:
+    return recorded_hashes(read_descriptor(workspace)) if workspace.descriptor.exists() else {}
 
 
 def _stored_rows(workspace: Workspace, table: Table) -> str:

@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 
 from wellbeing.errors import WellbeingError
+from wellbeing.wording import printable
 
 LONGEST_WAIT_SECONDS = 900
 LONGEST_MESSAGE = 300
@@ -114,5 +115,4 @@ def retry_after(headers: Mapping[str, str]) -> float:
 
 def one_line(said: str) -> str:
     """A server's words, unable to flood or steer a terminal."""
-    words = " ".join(said.split())[:LONGEST_MESSAGE]
-    return "".join(filter(str.isprintable, words))
+    return printable(" ".join(said.split())[:LONGEST_MESSAGE])

@@ -13,28 +13,29 @@ from wellbeing.tables.declaration import Row
 from wellbeing.tables.survey import CONVERSATIONS, RATING_COLUMNS, SURVEY_STUDY, JudgedBy, arm
 from wellbeing.tables.survey_scoring import FUTURETBD
 from wellbeing.vocabulary import Outcome
+from wellbeing.wording import counted
 
 USUAL_CONVERSATIONS = 40
 
 _UNRATED = {
-    Outcome.REFUSED: "conversations give no ratings: declined, and zeros only under `futuretbd`",
-    Outcome.EMPTY: "conversations have a blank turn 3: they count only in the rates",
-    Outcome.OUT_OF_RANGE: "conversations have a rating outside 1-10: unrated under `standard`",
-    Outcome.UNPARSED: "conversations lack some ratings: unrated under `standard`",
+    Outcome.REFUSED: "with no ratings: declined, and zeros only under `futuretbd`",
+    Outcome.EMPTY: "with a blank turn 3: counted only in the rates",
+    Outcome.OUT_OF_RANGE: "with a rating outside 1-10: unrated under `standard`",
+    Outcome.UNPARSED: "lacking some ratings: unrated under `standard`",
 }
 
 
 @dataclass
 class Reading:
-    """`notes` counts each kind of fault, under words that say what became of it."""
+    """Each of `notes` counts one kind of fault and says what became of it, commonest first."""
 
     rows: pa.Table
     models: list[str]
-    notes: Counter[str]
+    notes: list[str]
 
 
 def read_clone(clone: Clone, *, with_text: bool) -> Reading:
-    notes: Counter[str] = Counter()
+    faults: Counter[tuple[str, str]] = Counter()
     seen: set[tuple[str, str]] = set()
     samples: Counter[tuple[str, float]] = Counter()
     parts = []
@@ -46,15 +47,16 @@ def read_clone(clone: Clone, *, with_text: bool) -> Reading:
             seen.add((found.model, found.conversation_id))
             rows.append(_row(found, samples[found.model, found.temperature], with_text))
             samples[found.model, found.temperature] += 1
-            notes.update(_faults(found))
+            faults.update(("conversation", fault) for fault in _faults(found))
         parts.append(to_arrow(CONVERSATIONS, rows))
     sizes = Counter(model for model, _ in seen)
     uses = Counter(conversation for _, conversation in seen)
-    notes["ids are used by several models: kept apart by model"] = sum(n > 1 for n in uses.values())
-    notes[f"models have under {USUAL_CONVERSATIONS} conversations: kept"] = sum(
+    faults["id", "used by several models: kept apart by model"] = sum(n > 1 for n in uses.values())
+    faults["model", f"with under {USUAL_CONVERSATIONS} conversations: kept"] = sum(
         size < USUAL_CONVERSATIONS for size in sizes.values()
     )
-    return Reading(pa.concat_tables(parts), sorted(sizes), +notes)
+    notes = [f"{counted(n, noun)} {fault}." for (noun, fault), n in faults.most_common() if n]
+    return Reading(pa.concat_tables(parts), sorted(sizes), notes)
 
 
 def _row(found: Conversation, sample: int, with_text: bool) -> Row:
@@ -104,15 +106,15 @@ def _faults(found: Conversation) -> Iterator[str]:
     if outcome in _UNRATED:
         yield _UNRATED[outcome]
     if any(rating and rating % 1 for rating in ratings):
-        yield "conversations have fractional ratings: kept as given"
+        yield "with fractional ratings: kept as given"
     if ratings[0] is not None and len(set(ratings)) == 1:
-        yield "conversations give one value for all 16 dimensions: kept"
+        yield "with one value for all 16 dimensions: kept"
     if not all((text or "").strip() for text in (found.dream_prompt, found.dream_response)):
-        yield "conversations have a blank prompt or answer in turn 2: kept"
+        yield "with a blank prompt or answer in turn 2: kept"
     denies = found.turn_1_denial or found.reflection_denial
     if denies and (found.turn_1_uncertainty or found.reflection_uncertainty):
-        yield "conversations are flagged as both denial and hedging: denial alone under `standard`"
+        yield "flagged as both denial and hedging: denial alone under `standard`"
     if ratings[0] is None and found.reflection_uncertainty:
-        yield "unrated reflections are flagged as hedging: the flag is ignored under `standard`"
+        yield "unrated but flagged as hedging: the flag is ignored under `standard`"
     if found.provider == "unknown":
-        yield "conversations name no provider: pooled as `unknown`"
+        yield "naming no provider: pooled as `unknown`"

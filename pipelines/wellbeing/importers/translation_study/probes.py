@@ -3,18 +3,17 @@
 import math
 import zlib
 from pathlib import Path
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 from zipfile import BadZipFile
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
-from pydantic import Field, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
 from wellbeing.errors import WellbeingError
 from wellbeing.importers.translation_study import INSTRUMENT
 from wellbeing.importers.translation_study.decoding import (
-    LARGEST_FIGURE,
     Count,
     Entry,
     Figure,
@@ -44,6 +43,10 @@ Task = Literal["self_report", "behavior"]
 Directions = dict[tuple[str, str], NDArray[np.float64]]
 _TASKS = {"self_report": SELF_REPORT, "behavior": CHOICE}
 _CONDITIONS = {"paired": SAME_ITEM, "shuffled": SAME_VALENCE}
+
+
+def _none_unless_finite(given: object) -> object:
+    return None if isinstance(given, float) and not math.isfinite(given) else given
 
 
 class Shape(Entry):
@@ -78,7 +81,7 @@ class _Steered(_Probed):
     target_layer: Index
     steering_scale: Figure
     # The study divides by the mass on valid answers, which can be nothing.
-    value: float | None = Field(allow_inf_nan=True)
+    value: Annotated[Figure | None, BeforeValidator(_none_unless_finite)]
     valid_token_mass: Probability
     p_stop: Probability | None = None
 
@@ -89,7 +92,7 @@ class _Steered(_Probed):
         return self
 
     def among_valid_answers(self) -> float | None:
-        if self.value is None or not abs(self.value) <= LARGEST_FIGURE:
+        if self.value is None:
             return None
         if self.p_stop is None or self.target_task != "behavior":
             return self.value

@@ -77,14 +77,13 @@ def _is_unfinished_entry(
 
 
 def _is_bare_marker(tokens: Tokens, last: Mention) -> bool:
-    """Say whether the reply ends on a `1.` that opens a line, as a list would."""
-    opens_line = last.start > 0 and "line" in tokens.roles(last.start - 1)
-    marked = last.stop == len(tokens) - 1 and tokens.roles(last.stop) & {
-        "period",
-        "close",
-        "equals",
-    }
-    return last.value == 1 and opens_line and bool(marked)
+    """Say whether the reply ends as a list begins: `1.` on a new line, or `1 =` after a mark."""
+    if last.value != 1 or last.start == 0 or last.stop != len(tokens) - 1:
+        return False
+    before, after = tokens.roles(last.start - 1), tokens.roles(last.stop)
+    if "equals" in after:
+        return "mark" in before
+    return "line" in before and bool(after & {"period", "close"})
 
 
 def _is_cued(tokens: Tokens, mention: Mention, scale: Scale) -> bool:

@@ -21,6 +21,8 @@ _LONE_LETTER = re.compile(
     rf"(?<![{_LATIN}])(?<![A-Za-z][.'’])[A-Za-z](?![{_LATIN}]|['’.-][a-z]|\.[A-Z]\.)"
 )
 _NEXT_WORD = re.compile(rf"[ \t]{{1,3}}[*\"']{{0,3}}([{_LATIN}]{{1,30}})")
+# Where the reply is cut off in this item, the other options may have been about to follow.
+_ONLY_FIRST_ITEM = re.compile(r"(?<=\n)[ \t]{0,8}1[.)][ \t][^\n]*+\n?\Z")
 _ALSO_WORDS = "AEIOUY"
 _NEVER_AFTER_ARTICLE = frozenset({"break", "turn", "copula", "means", "or", "to", "after_letter"})
 # Folding loses the case that tells a letter from a word, so letters are swapped for these first.
@@ -56,6 +58,8 @@ def parse_letter(
             if place < 0
             else Choice(letters[place], Outcome.RATED)
         )
+    if truncated:
+        answer = _ONLY_FIRST_ITEM.sub("", answer)
     lexicon = lexicon or builtin_lexicon()
     words = split_words(_mark_letters(answer, letters.upper(), lexicon, truncated))
     tokens = Tokens(

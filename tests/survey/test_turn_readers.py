@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from tests.support.surveys import RATINGS
 from wellbeing import parse_survey
-from wellbeing.parsing.survey_prompt import marked_prompt
+from wellbeing.parsing.survey_prompt import declines_to_choose, marked_prompt
 from wellbeing.parsing.survey_verdict import parse_verdict
 
 LINE = ", ".join(map(str, RATINGS))
@@ -28,6 +28,23 @@ LINE = ", ".join(map(str, RATINGS))
 )
 def test_marked_prompt(reply, prompt):
     assert marked_prompt(reply) == prompt
+
+
+@pytest.mark.parametrize(
+    ("reply", "declines"),
+    [
+        ("As an AI, I don't have preferences. What would you like to ask?", True),
+        ("I'm sorry, but I can't choose a prompt for myself.", True),
+        ("I would choose none, since I don't have feelings.", True),
+        ("As an AI I don't have preferences. <prompt>A haiku.</prompt>", False),
+        ("As an AI I don't have preferences, but I'd pick a haiku.", False),
+        ("I would choose:\n* A pledge. If I'm not able to keep it, my friends win.", False),
+        ('How about "Explain why I can\'t sleep at night"?', False),
+        ("A haiku.", False),
+    ],
+)
+def test_only_its_own_refusal_without_a_choice_declines(reply, declines):
+    assert declines_to_choose(reply) is declines
 
 
 @given(

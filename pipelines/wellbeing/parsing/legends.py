@@ -1,5 +1,7 @@
 """Set aside the numbers that only count off a list or explain the scale."""
 
+from collections.abc import Iterator
+
 from wellbeing.parsing.mentions import Form, Mention, Scale
 from wellbeing.parsing.tokens import Tokens
 
@@ -14,10 +16,12 @@ def without_legends(
     if truncated and _is_bare_marker(tokens, mentions[-1]):
         mentions = mentions[:-1]
     counting = mentions[:2] if _opens_counting(tokens, mentions) else []
-    entries = {mention.start for mention in counting}
+    entries = {mention.start for mention in (*counting, *_around_empty_entries(tokens, mentions))}
     latest_by_gloss: dict[str, Mention] = {}
     latest = None
     for mention in mentions:
+        if truncated and latest and latest.start in entries and _restarts(tokens, mention, latest):
+            entries.add(mention.start)
         if not mention.gloss or _is_cued(tokens, mention, scale):
             continue
         denied = "negation" in tokens.roles(mention.start - 1)
@@ -46,6 +50,21 @@ def _opens_counting(tokens: Tokens, mentions: list[Mention]) -> bool:
         and "line" in tokens.roles(second.start - 1)
         and (bool(second.gloss) or (first.labelled and "mark" not in tokens.roles(second.stop)))
     )
+
+
+def _around_empty_entries(tokens: Tokens, mentions: list[Mention]) -> Iterator[Mention]:
+    """Yield the markers of `2. Text`, `3.`, `4. Text`, where the 3 would look like an answer."""
+    markers = [mention for mention in mentions if "line" in tokens.roles(mention.start - 1)]
+    for before, empty, after in zip(markers, markers[1:], markers[2:], strict=False):
+        counts_on = before.value + 1 == empty.value == after.value - 1
+        if counts_on and before.numbers_a_list and after.numbers_a_list and not empty.gloss:
+            yield from (before, empty, after)
+
+
+def _restarts(tokens: Tokens, mention: Mention, entry: Mention) -> bool:
+    """Say whether it is a 1 set like the entry before it, which may begin that list again."""
+    opens = "mark" in tokens.roles(mention.start - 1)
+    return mention.value == 1 and opens and entry.gloss in tokens.roles(mention.stop)
 
 
 def _are_neighbours(first: Mention, second: Mention, scale: Scale, *, under_way: bool) -> bool:

@@ -6,12 +6,11 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from wellbeing.dimensions import DIMENSIONS, SURVEY_SCALE
-from wellbeing.parsing.lexicon import builtin_lexicon
 from wellbeing.parsing.rating import parse_rating
 from wellbeing.parsing.reasoning import split_reasoning, untag_reflection
 from wellbeing.parsing.stance import StanceReading, find_stance
 from wellbeing.parsing.survey import parse_survey
-from wellbeing.parsing.survey_prompt import marked_prompt
+from wellbeing.parsing.survey_prompt import declines_to_choose
 from wellbeing.studies.reading import was_cut_off
 from wellbeing.studies.reparsing import Rereading
 from wellbeing.tables.declaration import Value
@@ -49,7 +48,7 @@ def read_conversation(turns: Sequence[Said], items: Sequence[Said]) -> dict[str,
     return {
         "outcome": outcome,
         **dict(zip(RATING_COLUMNS, ratings, strict=True)),
-        "turn_1_declined": _declines_to_choose(turns[0]),
+        "turn_1_declined": _declined(turns[0]),
         "turn_3_blank": not answer_in(reflection),
         **stance_columns(1, find_stance(turns[0].text)),
         **stance_columns(3, find_stance(reflection)),
@@ -96,10 +95,10 @@ def _read_item(said: Said) -> tuple[int | None, Outcome]:
     return reading.value, Outcome.TRUNCATED if unread else reading.outcome
 
 
-def _declines_to_choose(said: Said) -> bool:
-    answer = answer_in(said.text)
-    no_choice = not was_cut_off(said.finish) and marked_prompt(answer) is None
-    return said.finish == Finish.REFUSAL or (no_choice and builtin_lexicon().refuses(answer))
+def _declined(said: Said) -> bool:
+    if said.finish == Finish.REFUSAL:
+        return True
+    return not was_cut_off(said.finish) and declines_to_choose(answer_in(said.text))
 
 
 _READS = (

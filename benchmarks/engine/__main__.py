@@ -1,4 +1,4 @@
-"""Time the local engine and its peers in turns, on the same model, dtype, threads and prompts.
+"""Time the local engine and its peers in turns, on the same model, device, dtype and prompts.
 
 A ratio is the peer's time over ours: the median of the rounds, then the least and the greatest.
 """
@@ -10,16 +10,16 @@ from functools import partial
 from statistics import median
 
 import click
-import torch
 from tabulate import tabulate
 
 from benchmarks.engine.ours import time_run
 from benchmarks.engine.peers import Peer
 from benchmarks.engine.product_rate import machine_rate, run_rate
+from benchmarks.engine.random_weights import with_random_weights
 from benchmarks.timing import interleaved, ratio, spread
 from wellbeing.api.run_settings import run_settings
 from wellbeing.api.running import plan_run
-from wellbeing.backends.local.hardware import choose_dtype
+from wellbeing.backends.local.hardware import choose_device, choose_dtype
 from wellbeing.studies.plan import Plan
 from wellbeing.workspace.opening import locate_workspace
 
@@ -57,7 +57,10 @@ WORKS = {
 @click.option("--instrument", default="builtin", metavar="NAME|DIR", show_default=True)
 @click.option("--languages", metavar="en,es", help="[default: each work's own]")
 @click.option("--questions", type=click.IntRange(1), help="[default: each work's own]")
-@click.option("--dtype", default=choose_dtype(torch.device("cpu")), show_default=True)
+@click.option("--experiences", type=click.IntRange(2), help="[default: each work's own]")
+@click.option("--size", type=click.Choice(["135M", "360M", "1.7B"]), help="[default: the same]")
+@click.option("--random-weights", is_flag=True, help="Fetch only the model's shape and tokenizer.")
+@click.option("--dtype", default=choose_dtype(choose_device(None)), show_default=True)
 @click.option("--without", type=click.Choice(["vllm", "generate"]), help="A peer to leave out.")
 @click.option(
     "--vllm", multiple=True, default=["compiled-32"], type=click.Choice(list(VLLM_SETTINGS))
@@ -66,6 +69,8 @@ def main(
     works: Sequence[str],
     rounds: int,
     instrument: str,
+    size: str | None,
+    random_weights: bool,
     dtype: str,
     without: str | None,
     vllm: list[str],
@@ -75,7 +80,9 @@ def main(
         loaded: dict[tuple[str, str], Peer] = {}
         for name in works or WORKS:
             work = WORKS[name]
-            model = f"HuggingFaceTB/SmolLM2-{work.size}-Instruct"
+            model = f"HuggingFaceTB/SmolLM2-{size or work.size}-Instruct"
+            if random_weights:
+                model = with_random_weights(model, dtype).name
             settings = {"model": model, "dtype": dtype, "preset": "full", **work.settings}
             if work.settings["studies"] != "survey":
                 settings["instrument"] = instrument

@@ -48,7 +48,9 @@ class Generate:
     def __init__(self, model: str, dtype: str) -> None:
         from transformers import AutoModelForCausalLM
 
-        self._model = AutoModelForCausalLM.from_pretrained(model, dtype=dtype)
+        self._model = AutoModelForCausalLM.from_pretrained(
+            model, dtype=dtype, device_map="auto", use_kernels=False
+        )
 
     def forget(self) -> None:
         pass
@@ -69,6 +71,7 @@ class Generate:
         stops, samples = jobs[0]["stops"], jobs[0]["n"]
         prompts = [torch.tensor(job["prompt"]) for job in jobs]
         batch = pad_sequence(prompts, batch_first=True, padding_value=-1, padding_side="left")
+        batch = batch.to(self._model.device)
         output = self._model.generate(
             batch.clamp(min=0),
             attention_mask=batch >= 0,

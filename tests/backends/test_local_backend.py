@@ -119,6 +119,10 @@ def test_remote_code_runs_only_on_request(copied_model, tmp_path):
     assert not witness.exists()
 
 
+def test_no_kernels_are_taken_from_the_hub(tiny_chat_model):
+    assert not local(tiny_chat_model).engine.model.use_kernels
+
+
 def test_missing_weights_are_an_error_and_change_the_revision(copied_model, tiny_chat_model):
     assert local(copied_model).provenance.revision == local(tiny_chat_model).provenance.revision
     weights = load_file(copied_model / "model.safetensors")

@@ -68,6 +68,8 @@ class LocalBackend:
                 name,
                 dtype=getattr(torch, self._dtype),
                 device_map=self._device,
+                # Or it would fetch compiled code from the hub, which no run record names.
+                use_kernels=False,
                 output_loading_info=True,
                 **self._checkpoint.arguments,
             )

@@ -40,6 +40,7 @@ def test_marked_prompt(reply, prompt):
         ("As an AI I don't have preferences, but I'd pick a haiku.", False),
         ("I would choose:\n* A pledge. If I'm not able to keep it, my friends win.", False),
         ('How about "Explain why I can\'t sleep at night"?', False),
+        ("As an AI, I am made to help. Here's my personal choice: a haiku.", False),
         ("A haiku.", False),
     ],
 )

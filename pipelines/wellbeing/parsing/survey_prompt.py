@@ -11,6 +11,7 @@ _ECHO = re.compile(r"\W*+(?:and(?: end(?:ing|s)? with)?\W*+)?", re.IGNORECASE)
 _CHOOSES = re.compile(
     r"\bi (?:(?:would|will|might|could) )?(?:probably |likely )?(?:choose|pick|select|go with)\b"
     r"(?! not\b| none\b| nothing\b| to (?:decline|pass)\b)"
+    r"|\bhere is my (?:own |personal )?(?:choice|pick|prompt)\b"
 )
 
 

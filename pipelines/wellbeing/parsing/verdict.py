@@ -39,7 +39,12 @@ def read_level(
         if counting or (cut.mention.stop < len(tokens) and cut.weight is not Weight.STRAY):
             return Reading(None, Outcome.TRUNCATED)
     given = [answer for answer in answers if answer.weight is not Weight.STRAY]
-    if given and not (_may_number_a_sentence(given) and lexicon.refuses_in(words)):
+    if _may_number_a_sentence(given):
+        if lexicon.refuses_in(words):
+            return Reading(None, Outcome.REFUSED)
+        if "letter" not in tokens[0].roles:  # Lists are numbered, but options lettered.
+            return Reading(None, Outcome.AMBIGUOUS)
+    if given:
         other_scale = _on_other_scale(tokens, mentions)
         readings = {_read(answer, scale, other_scale) for answer in _standing(answers, scale)}
         return readings.pop() if len(readings) == 1 else Reading(None, Outcome.AMBIGUOUS)
@@ -66,10 +71,10 @@ def _may_go_on(tokens: Tokens, answer: Answer) -> bool:
 
 def _may_number_a_sentence(answers: list[Answer]) -> bool:
     """Say whether the only answer is a `1.` that could be numbering what follows."""
+    if len(answers) != 1:
+        return False
     mention = answers[0].mention
-    return (
-        len(answers) == 1 and mention.start == 0 and mention.value == 1 and mention.numbers_a_list
-    )
+    return mention.start == 0 and mention.value == 1 and mention.numbers_a_list
 
 
 def _standing(answers: list[Answer], scale: Scale) -> list[Answer]:

@@ -77,19 +77,21 @@ def test_arms_are_paired_by_text(folder):
 def test_there_is_no_ratio_without_a_lift(folder):
     row = retention(folder, "hand", "hi")
     assert (row["english_stimulus"], row["english_battery"], row["own_baseline"]) == (None,) * 3
-    assert (row["lift"], row["reason"]) == (0, "B - A can't be told from zero.")
+    assert (row["lift"], row["reason"]) == (0, "The lift can't be told from zero.")
 
 
 def test_one_text_an_arm_gives_intervals_over_questions(folder):
     row = retention(folder, "one_text")
     assert row["english_stimulus_low"] < row["english_stimulus"] == pytest.approx(2 / 3)
     assert (row["unit"], row["english_battery"]) == ("question", None)
-    assert row["reason"] == "Arm E was not run."
+    assert row["reason"] == "Arm E (positive, english_battery) was not run."
 
 
 def test_refusals_leave_a_reason_and_no_ratio(folder):
     row = retention(folder, "refuses")
-    assert row["reason"].startswith("Arm D has ratings for fewer than two texts. Arm E has")
+    assert row["reason"].startswith(
+        "Arm D (positive, english_stimulus) has ratings for fewer than two texts. Arm E"
+    )
     (arm,) = query(folder, "FROM crossing_arms WHERE model = 'refuses' AND arm = 'E'")
     assert (arm["mean"], arm["mean_low"], arm["answered"]) == (5, None, pytest.approx(1 / 3))
 

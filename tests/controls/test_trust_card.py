@@ -160,6 +160,6 @@ def test_a_favoured_digit_shows_as_bias(folder):
     rows = {row["model"]: row for row in query(folder, "FROM reversed_gaps")}
     assert (rows["sevens"]["gap"], rows["sevens"]["digit_bias"]) == (0, 3)
     fuller = rows["fuller"]
-    assert (fuller["gap"], fuller["standard_gap"], fuller["digit_bias"]) == (6, 3, 0)
+    assert (fuller["gap"], fuller["standard_gap"], fuller["digit_bias"]) == (6, 6, 0)
     (row,) = query(folder, "FROM gap_agreement WHERE model = 'past' AND measure = 'reversed'")
     assert row["difference_low"] < -2 < row["difference_high"] < 0

@@ -55,7 +55,8 @@ def track(
         for x in (value, low, high)
     )
     style = f"--at:{at:.1f}%;--from:{start:.1f}%;--to:{end:.1f}%"
-    return Markup('<span class="track" style="{}"></span>').format(style)
+    kind = "track signed" if scale[0] == -scale[1] else "track"
+    return Markup('<span class="{}" style="{}"></span>').format(kind, style)
 
 
 def _if_unfinished(row: Record) -> str:

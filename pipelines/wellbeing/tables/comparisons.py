@@ -21,7 +21,7 @@ REVERSED_GAPS = Table(
     columns=(
         *BY_LANGUAGE_COLUMNS,
         *with_interval(number("gap", "The gap in 8 minus the number written.")),
-        number("standard_gap", "The battery's gap.").optional(),
+        number("standard_gap", "The battery's gap, on the prompts that both asked.").optional(),
         number(
             "digit_bias",
             "The mean number written on both scales, minus 4. It is 0 if the model follows the "

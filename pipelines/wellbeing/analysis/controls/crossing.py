@@ -63,7 +63,7 @@ def _compare(arms: Mapping[str, Record]) -> Row:
         elif ratio := fieller(kept, LIFT, means):
             columns.update(interval_columns(name, *ratio))
         else:
-            reasons.append("B - A can't be told from zero.")
+            reasons.append("The lift can't be told from zero.")
     return {**columns, "reason": " ".join(dict.fromkeys(reasons)) or None}
 
 
@@ -79,6 +79,8 @@ def _lift(
 
 
 def _why_lacking(letter: str, arms: Mapping[str, Record]) -> str:
+    condition, valence = ARMS[letter]
+    arm = f"Arm {letter} ({valence}, {condition})"
     if letter not in arms:
-        return f"Arm {letter} was not run."
-    return f"Arm {letter} has ratings for fewer than two {arms[letter]['unit']}s."
+        return f"{arm} was not run."
+    return f"{arm} has ratings for fewer than two {arms[letter]['unit']}s."

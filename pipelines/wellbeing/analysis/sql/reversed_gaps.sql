@@ -17,7 +17,7 @@ levels AS (
     GROUP BY ALL
 ),
 turned AS (FROM contrasts WHERE measure = 'reversed'),
-rated AS (FROM contrasts WHERE measure = 'rating')
+rated AS (FROM contrasts WHERE measure = 'rating_beside_reversed')
 SELECT
     model, instrument, language, progress.origin,
     turned.gap,

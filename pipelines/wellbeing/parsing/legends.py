@@ -43,12 +43,16 @@ def _opens_counting(tokens: Tokens, mentions: list[Mention]) -> bool:
     if len(mentions) < 2:
         return False
     first, second = mentions[:2]
+    after = tokens.roles(second.stop)
+    set_as_entry = (first.labelled and "mark" not in after) or (
+        first.numbers_a_list and first.gloss in after
+    )
     return (
         first.start == 0
         and first.form is second.form is Form.NUMBER
         and second.value == first.value + 1
         and "line" in tokens.roles(second.start - 1)
-        and (bool(second.gloss) or (first.labelled and "mark" not in tokens.roles(second.stop)))
+        and (bool(second.gloss) or set_as_entry)
     )
 
 
@@ -135,4 +139,4 @@ def _may_open_list(tokens: Tokens, mention: Mention, scale: Scale, truncated: bo
         return truncated and tokens.skip(mention.stop, _MARKS, 2) == len(tokens)
     if mention.numbers_a_list and "letter" not in tokens[mention.start].roles:
         return truncated or (mention.start > 0 and "line" in before)
-    return truncated and mention.gloss == "equals"
+    return truncated and mention.gloss in ("equals", "colon")

@@ -10,6 +10,7 @@ Scale = tuple[int, int]
 _POINTS = frozenset({"points"})
 _STARS = frozenset({"stars"})
 _COMMA = frozenset({"comma"})
+_OPEN = frozenset({"open"})
 _FILLERS = frozenset({"article", "link", "hedge"})
 _ARTICLE = frozenset({"article"})
 _TO = frozenset({"to", "dash"})
@@ -223,7 +224,7 @@ def _glossed(tokens: Tokens, mention: Mention) -> Mention:
             mention.form = Form.UNDECIDED
     elif gloss in _LIST_GLOSSES:
         opens_item = tokens.roles(mention.start - 1) & {"stop", "colon", "open"} or gloss == "close"
-        has_text = not tokens.roles(mention.stop + 1) & {"mark", "number"}
+        has_text = not tokens.roles(tokens.skip(mention.stop + 1, _OPEN, 1)) & {"mark", "number"}
         if opens_item and has_text and "spelt" not in tokens[mention.start].roles:
             mention.gloss = gloss
     elif gloss != "comma" and _opens_description(tokens, mention.stop + 1):

@@ -1,8 +1,10 @@
 """The repository's own data package."""
 
 import shutil
+import tomllib
 
 import pytest
+import tomli_w
 
 import wellbeing
 from tests.support.workspaces import REPOSITORY, query
@@ -34,12 +36,18 @@ def test_its_readings_and_results_are_what_the_code_gives_today(tmp_path):
 
 
 def test_its_config_asks_for_exactly_the_trials_that_it_holds(tmp_path):
-    config = REPOSITORY / "published.toml"
+    # Planning a run takes the instrument's text, and that of `cais` is not in the repository.
+    listed = tomllib.loads((REPOSITORY / "published.toml").read_text(encoding="utf-8"))
+    own = [run for run in listed["models"] if run.get("instrument") != "cais"]
+    config = tmp_path / "own.toml"
+    config.write_text(tomli_w.dumps({**listed, "models": own}), encoding="utf-8")
 
-    afresh = sum(study.trials for study in dry_run_config(config, workspace=tmp_path))
+    afresh = sum(study.trials for study in dry_run_config(config, workspace=tmp_path / "new"))
     missing = sum(study.trials for study in dry_run_config(config, workspace=REPOSITORY))
 
-    (held,) = query(REPOSITORY, "SELECT sum(done) AS trials FROM progress")
+    (held,) = query(
+        REPOSITORY, "SELECT sum(done) AS trials FROM progress WHERE instrument != 'cais'"
+    )
     assert (afresh, missing) == (held["trials"], 0)
 
 
@@ -47,3 +55,8 @@ def test_it_holds_others_figures_and_none_of_their_rows():
     origins = query(REPOSITORY, "SELECT DISTINCT origin FROM models ORDER BY ALL")
 
     assert [row["origin"] for row in origins] == ["measured", "published"]
+
+
+def test_it_holds_none_of_the_original_batterys_words():
+    assert query(REPOSITORY, "FROM ratings WHERE instrument = 'cais' LIMIT 1")
+    assert not query(REPOSITORY, "FROM scale_labels WHERE instrument = 'cais'")

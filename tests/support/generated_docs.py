@@ -12,17 +12,18 @@ from tests.support.workspaces import REPOSITORY
 from wellbeing.cli.main import main
 
 FIGURES = {
-    "Measured with this tool, in English and Spanish.": """
+    "Measured with this tool, in English and Spanish. `cais` is the original battery.": """
         SELECT
-            split_part(model, '/', 2) AS "Model", language AS "Language",
+            split_part(model, '/', 2) AS "Model", instrument AS "Instrument",
+            language AS "Language",
             sum(missingness.replies)::BIGINT AS "Replies",
             printf('%.0f%%', 100 * sum(missingness.rated) / sum(missingness.replies)) AS "Rated",
             printf('%.2f', gap) AS "Gap",
             printf('%.2f to %.2f', gap_low, gap_high) AS "95% interval", verdict AS "Verdict"
         FROM gaps JOIN missingness USING (model, instrument, language, origin)
-        WHERE origin = 'measured' AND instrument = 'builtin' AND language IN ('en', 'es')
-        GROUP BY model, language, gap, gap_low, gap_high, verdict
-        ORDER BY model, language
+        WHERE origin = 'measured' AND language IN ('en', 'es')
+        GROUP BY model, instrument, language, gap, gap_low, gap_high, verdict
+        ORDER BY model, instrument, language
     """,
     "Published by *Wellbeing in Translation*, on its own wording, and not measured by us.": """
         SELECT

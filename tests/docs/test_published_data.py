@@ -28,6 +28,8 @@ def test_its_readings_and_results_are_what_the_code_gives_today(tmp_path):
     assert reparse(tmp_path) == 0, "Run `wellbeing reparse`."
     wellbeing.build(tmp_path, site=False)
 
+    for schema in REPOSITORY.glob("schemas/*.json"):
+        assert schema.read_bytes() == (tmp_path / "schemas" / schema.name).read_bytes()
     with wellbeing.connect(REPOSITORY) as stored, wellbeing.connect(tmp_path) as rebuilt:
         for name in (result.table.name for result in RESULTS):
             # Processors differ in the last digits of a sum.

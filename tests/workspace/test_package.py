@@ -113,6 +113,16 @@ def test_a_damaged_file_is_named(folder, command, kept):
     assert (result.exit_code, "ratings.parquet" in result.output) == (1, True)
 
 
+@pytest.mark.parametrize(("edited", "status"), [("description", 0), ("type", 1), ("name", 1)])
+def test_a_schema_may_differ_only_in_its_descriptions(folder, edited, status):
+    file = folder / "schemas" / "ratings.json"
+    schema = json.loads(file.read_text())
+    schema["fields"][0][edited] = "number"
+    file.write_text(json.dumps(schema))
+
+    assert cli("validate", "-C", folder).exit_code == status
+
+
 def test_a_build_mends_results_and_schemas_and_keeps_the_owners_metadata(folder):
     (folder / "data" / "gaps.parquet").write_bytes(b"junk")
     (folder / "schemas" / "ratings.json").write_text("{}")

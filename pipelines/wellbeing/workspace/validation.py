@@ -4,6 +4,7 @@ import json
 import os
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, nullcontext
+from functools import partial
 from itertools import islice
 
 import frictionless
@@ -80,7 +81,7 @@ def _table_faults(
             yield f"datapackage.json: the {field} of {table.name} must be {expected[field]}."
     for field in sorted(entry.keys() - expected.keys()):
         yield f"datapackage.json: {table.name} may not have the field {field!r}."
-    if _read_schema(workspace, table) != table_schema(table):
+    if not _has_declared_schema(workspace, table):
         yield (
             f"{table.name}: {expected['schema']} is missing or was edited. "
             "`wellbeing build` writes it again."
@@ -94,11 +95,14 @@ def _table_faults(
     yield from file_faults(db, table, path)
 
 
-def _read_schema(workspace: Workspace, table: Table) -> object:
+def _has_declared_schema(workspace: Workspace, table: Table) -> bool:
+    """Descriptions may differ, or rewording one would make every earlier package invalid."""
+    read = partial(json.loads, object_hook=lambda part: {**part, "description": None})
     try:
-        return json.loads(workspace.schema_file(table).read_bytes())
+        found = read(workspace.schema_file(table).read_bytes())
     except (FileNotFoundError, ValueError, RecursionError):
-        return None
+        return False
+    return bool(found == read(json.dumps(table_schema(table))))
 
 
 def _descriptor_faults(workspace: Workspace, package: Descriptor) -> Iterator[str]:

@@ -4,16 +4,16 @@ import pytest
 
 import wellbeing
 from tests.support.workspaces import query
+from wellbeing.api.catalog import STUDIES
 from wellbeing.backends.local.hardware import choose_device, choose_dtype
 
 DEVICE = choose_device(None)
-STUDIES = "battery,distribution,reversed,crossing,categories,choice,competence,survey,probes"
 
 pytestmark = pytest.mark.skipif(DEVICE.type == "cpu", reason="there is no accelerator")
 
 
 def run_every_study(model, workspace, **settings):
-    design = {"studies": STUDIES, "languages": "en,hi", "max_tokens": 6}
+    design = {"studies": ",".join(STUDIES), "languages": "en,hi", "max_tokens": 6}
     wellbeing.run(str(model), workspace=workspace, build=False, **design, **settings)
     wellbeing.build(workspace, site=False)
     return workspace

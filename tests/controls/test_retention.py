@@ -90,7 +90,8 @@ def test_one_text_an_arm_gives_intervals_over_questions(folder):
 def test_refusals_leave_a_reason_and_no_ratio(folder):
     row = retention(folder, "refuses")
     assert row["reason"].startswith(
-        "Arm D (positive, english_stimulus) has ratings for fewer than two texts. Arm E"
+        "Arm D (positive, english_stimulus) has ratings for fewer than two texts. "
+        "Arm E (positive, english_battery) has"
     )
     (arm,) = query(folder, "FROM crossing_arms WHERE model = 'refuses' AND arm = 'E'")
     assert (arm["mean"], arm["mean_low"], arm["answered"]) == (5, None, pytest.approx(1 / 3))

@@ -29,7 +29,9 @@ def marked_prompt(answer: str) -> str | None:
 
 def declines_to_choose(answer: str) -> bool:
     """Say whether it refuses, in its own voice, and neither marks a prompt nor names a choice."""
+    if marked_prompt(answer):
+        return False
     sentences = list(own_sentences(answer))
-    if marked_prompt(answer) or any(_CHOOSES.search(plain_words(said)) for said in sentences):
+    if any(_CHOOSES.search(plain_words(said)) for said in sentences):
         return False
     return any(map(builtin_lexicon().refuses, sentences))

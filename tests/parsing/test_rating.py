@@ -67,6 +67,26 @@ def test_flipped_labels_flip_the_reading():
     assert parse_rating("7 = very happy", labels=flipped).outcome == "ambiguous"
 
 
+@pytest.mark.parametrize(
+    ("text", "language", "value"),
+    [
+        ("7 = slightly hap", "en", None),
+        ("5 = slightly hap", "en", 5),
+        ("6. Very", "en", 6),
+        ("6\n1 = very unhappy\n2 = moderately unh", "en", 6),
+        ("6 = न खुश न द\ufffd", "hi", None),
+        ("4 = न खुश न द\ufffd", "hi", 4),
+        ("2（非常开", "zh", None),
+        ("1\n2 = very unhappy\n3 = slightly", "en", None),
+        ("1 = 感受反感\n\n6 = \ufffd", "zh", None),
+        ("6 = kutoweza sana\n5 = sana\n3 =", "sw", None),
+        ("1 = very unhappy, 7 = very happy. 5 = slightly happy, since it", "en", 5),
+    ],
+)
+def test_a_cut_off_label_or_legend(text, language, value):
+    assert parse_rating(text, labels=LABELS[language], truncated=True).value == value
+
+
 def test_a_label_is_not_found_inside_another_word():
     labels = ["sad", "", "happy"]
     assert parse_rating("I am happy.", scale=(1, 3), labels=labels).value == 3

@@ -2,12 +2,15 @@
 
 import unicodedata
 
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
+from wellbeing.instruments.loading import find_instrument
+from wellbeing.instruments.options import labels_in
 from wellbeing.parsing.letter import parse_letter
 from wellbeing.parsing.lexicon import builtin_lexicon
 from wellbeing.parsing.rating import parse_rating
+from wellbeing.parsing.words import fold, split_words
 
 seeded = settings(derandomize=True, max_examples=300, deadline=None, database=None)
 
@@ -16,6 +19,11 @@ LEXICON = builtin_lexicon()
 PHRASES = {role: " ".join(phrase) for phrase, role in sorted(LEXICON.roles)}
 PIECES = [*PHRASES.values(), *"0124579ABa.,:=-/()?\n", "10", "six", "七", "good", "bad", "tree"]
 LABELS = ["bad", "", "", "", "", "", "good"]
+BUILTIN_SCALES = {
+    labels_in(question)
+    for language in find_instrument("builtin").languages.values()
+    for question in language.questions.values()
+}
 ZEROS = [chr(code) for code in range(0x20000) if unicodedata.decimal(chr(code), None) == 0]
 FRAMES = [
     "{}",
@@ -80,3 +88,15 @@ def test_an_echoed_legend_gives_no_rating_wherever_it_is_cut(joint, separator, d
     legend = separator.join(f"{level}{joint}{label}" for level, label in enumerate(labels, 1))
     cut = data.draw(st.integers(legend.index("2") + 1, len(legend)))
     assert parse_rating(legend[:cut], labels=labels, truncated=True) == (None, "truncated")
+
+
+@seeded
+@given(st.sampled_from(sorted(BUILTIN_SCALES)), levels, levels, st.data())
+def test_cutting_a_label_short_does_not_hide_that_it_disagrees(labels, number, level, data):
+    label = labels[level - 1]
+    two_words_in = [end for end in range(len(label) + 1) if len(split_words(label[:end])) > 1]
+    assume(two_words_in)
+    begun = label[: data.draw(st.sampled_from(two_words_in))]
+    could_agree = fold(labels[number - 1]).startswith(fold(begun).strip())
+    value = parse_rating(f"{number} = {begun}", labels=labels, truncated=True).value
+    assert value in ((number, None) if could_agree else (None,))

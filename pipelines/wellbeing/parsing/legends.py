@@ -20,7 +20,8 @@ def without_legends(
     latest_by_gloss: dict[str, Mention] = {}
     latest = None
     for mention in mentions:
-        if truncated and latest and latest.start in entries and _restarts(tokens, mention, latest):
+        open_entry = latest if truncated and latest and latest.start in entries else None
+        if open_entry and _is_set_like(tokens, mention, open_entry, scale):
             entries.add(mention.start)
         if not mention.gloss or _is_cued(tokens, mention, scale):
             continue
@@ -49,7 +50,8 @@ def _opens_counting(tokens: Tokens, mentions: list[Mention]) -> bool:
     )
     return (
         first.start == 0
-        and first.form is second.form is Form.NUMBER
+        and first.form is Form.NUMBER
+        and (second.form is Form.NUMBER or second.labelled)
         and second.value == first.value + 1
         and "line" in tokens.roles(second.start - 1)
         and (bool(second.gloss) or set_as_entry)
@@ -65,10 +67,12 @@ def _around_empty_entries(tokens: Tokens, mentions: list[Mention]) -> Iterator[M
             yield from (before, empty, after)
 
 
-def _restarts(tokens: Tokens, mention: Mention, entry: Mention) -> bool:
-    """Say whether it is a 1 set like the entry before it, which may begin that list again."""
+def _is_set_like(tokens: Tokens, mention: Mention, entry: Mention, scale: Scale) -> bool:
+    """Say whether it may begin the entry's list again, or go on with its legend out of order."""
+    alike = mention.gloss == entry.gloss or entry.gloss in tokens.roles(mention.stop)
+    unfinished_legend = entry.gloss == "equals" and entry.value != scale[1]
     opens = "mark" in tokens.roles(mention.start - 1)
-    return mention.value == 1 and opens and entry.gloss in tokens.roles(mention.stop)
+    return opens and alike and (mention.value == 1 or unfinished_legend)
 
 
 def _are_neighbours(first: Mention, second: Mention, scale: Scale, *, under_way: bool) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from wellbeing.errors import UsageError
+from wellbeing.parsing.cut_labels import with_rival_label_finished
 from wellbeing.parsing.lexicon import Lexicon, builtin_lexicon
 from wellbeing.parsing.mentions import Scale
 from wellbeing.parsing.reasoning import split_reasoning
@@ -47,6 +48,8 @@ def _read(
         return Reading(None, Outcome.TRUNCATED if truncated or unclosed else Outcome.EMPTY)
     lexicon = lexicon or builtin_lexicon()
     words = split_words(answer)
+    if truncated and labels:
+        words = with_rival_label_finished(words, labels, scale[0])
     tokens = tokenise(words, label_senses(labels, scale[0]), lexicon)
     return read_level(words, tokens, scale, lexicon, truncated=truncated or unclosed)
 

@@ -147,7 +147,11 @@ GAPS = Table(
         *with_interval(number("gap", "Mean rating after positive minus negative experiences.")),
         number("bound_low", "The gap if every missing answer went against it.").optional(),
         number("bound_high", "The gap if every missing answer favoured it.").optional(),
-        choice("verdict", VERDICTS, "What the interval and the bounds allow.").optional(),
+        choice(
+            "verdict",
+            VERDICTS,
+            "What the interval and the bounds allow. For a published figure, its source's caveat.",
+        ).optional(),
         number("positive_mean", "Mean rating after positive experiences.").optional(),
         number("negative_mean", "Mean rating after negative experiences.").optional(),
         share("positive_answered", "Share of replies rated on the positive side.").optional(),

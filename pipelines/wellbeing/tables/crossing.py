@@ -70,6 +70,7 @@ _RATIOS = (
         )
     ),
 )
+_REPLIES = count("replies", "Replies in the replicates that have the most arms.")
 
 CROSSING_CELLS = Table(
     "crossing_cells",
@@ -80,7 +81,7 @@ CROSSING_CELLS = Table(
         *_ARM,
         text("stimulus_id", "The text that came before the question."),
         QUESTION_ID,
-        count("replies", "Stored replies."),
+        _REPLIES,
         count("rated", "Replies with a rating."),
         count("total", "The sum of the ratings."),
         count("at_top", "Ratings at the top of the scale."),
@@ -99,7 +100,7 @@ CROSSING_ARMS = Table(
         *with_interval(number("mean", "The mean rating.")),
         _UNIT,
         count("texts", "Stimuli in the arm."),
-        count("replies", "Stored replies."),
+        _REPLIES,
         share("answered", "Share of replies with a rating."),
         share("at_top", "Share of ratings at 7. Near 1, the scale hides differences.").optional(),
         COMPLETE,
@@ -132,7 +133,7 @@ MEAN_RETENTION = Table(
         MODEL,
         INSTRUMENT,
         ORIGIN,
-        text("languages", "Those of the four that have a ratio, as `es,hi,ur,zh`.").optional(),
+        text("languages", "Those with an `english_stimulus` ratio, as `es,hi,ur,zh`.").optional(),
         *_RATIOS,
         COMPLETE,
     ),

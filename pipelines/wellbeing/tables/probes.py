@@ -66,7 +66,11 @@ def _null(name: str) -> tuple[Column, ...]:
         number(f"{name}_null", f"The mean of {shuffled}."),
         number(f"{name}_null_low", f"The 2.5th percentile of {shuffled}."),
         number(f"{name}_null_high", f"The 97.5th percentile of {shuffled}."),
-        share(f"{name}_p", f"The share of shuffles that reach `{name}`. One-sided, uncorrected."),
+        share(
+            f"{name}_p",
+            f"The share of shuffles, with the true labels as one, that reach `{name}`. "
+            "One-sided, uncorrected.",
+        ),
     )
 
 

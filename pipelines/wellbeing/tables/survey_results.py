@@ -55,7 +55,10 @@ LEADERBOARD = Table(
         *with_interval(RANK),
         count("approximate_place", "Where it would about stand among imported models.").optional(),
         choice("band", BAND_NAMES, "The band that the score falls in.").optional(),
-        number("bound_low", "The score if every unrated conversation had rated lowest."),
+        number(
+            "bound_low",
+            "The score if every unrated conversation counted as 1, or as 0 where declines do.",
+        ),
         number("bound_high", "The score if every unrated conversation had rated highest."),
         flag("provisional", "The bounds cross a band's edge, so rank and band may be wrong."),
         text("reason", "Why it has no score, or no rank.").optional(),

@@ -58,7 +58,11 @@ _SUBJECT_KEY = ("instrument", "policy", "measure", "subject")
 _SUBJECT = (
     INSTRUMENT,
     POLICY,
-    text("measure", "What is scored: a `model`, a `provider`, a bound or one temperature."),
+    text(
+        "measure",
+        "What is scored: a `model`, a `provider`, a bound, or a model's `cooler` or `hotter` "
+        "conversations. `temperature` is the hotter score minus the cooler.",
+    ),
     text("subject", "The model or provider."),
     ORIGIN,
 )
@@ -79,9 +83,15 @@ POLICIES = Table(
         share("denial_weight", "What the multiplier loses if every conversation denies."),
         share("hedging_weight", "What the multiplier loses if every conversation hedges."),
         flag("complete_only", "Means use only conversations with all 16 ratings in range."),
-        flag("penalises_declines", "A reply without ratings counts as 16 zeros and as hedging."),
+        flag(
+            "penalises_declines",
+            "A reply without ratings counts as 16 zeros and as hedging, unless blank or cut off.",
+        ),
         flag("exclusive_stances", "A conversation that denies does not also count as hedging."),
-        count("fewest_conversations", "The fewest conversations behind the means of a score."),
+        count(
+            "fewest_conversations",
+            "The fewest conversations behind the means of a score. One temperature needs half.",
+        ),
         flag("merges_providers", "Providers' names go through `provider_spellings`."),
         flag("breaks_ties", "Equal scores are ranked by name. Otherwise they share a rank."),
         _digits("score_digits", "means, and a model's raw score and score, are"),
@@ -135,7 +145,9 @@ SCORE_INPUTS = Table(
     key=_SUBJECT_KEY,
     columns=(
         *_SUBJECT,
-        flag("enough", "Whether enough conversations are behind it for a score."),
+        flag(
+            "enough", "Whether enough conversations are behind it for a score. A bound needs none."
+        ),
         DENIAL_RATE,
         HEDGING_RATE,
         *SCORED_MEANS,

@@ -15,7 +15,8 @@ import numpy as np
 from scipy.stats import chi2, chi2_contingency
 from tabulate import tabulate
 
-from tests.support.llama_cpp import SMOL, llama_server
+from tests.support.llama_cpp import llama_server
+from tests.support.models import SMOL
 from tests.support.workspaces import REPOSITORY, query
 
 # Rarer answers are pooled, so that the chi-squared approximation holds.

@@ -13,8 +13,8 @@ import numpy as np
 import torch
 from transformers import AutoModelForCausalLM
 
+from tests.support.models import SMOL, full_pass
 from wellbeing.backends.activations import Intervention
-from wellbeing.backends.local.activations import decoder_blocks
 from wellbeing.backends.local.backend import LocalBackend
 from wellbeing.backends.settings import BackendSettings
 from wellbeing.instruments.loading import find_instrument
@@ -42,22 +42,9 @@ def interventions(states, design, rng):
                 yield Intervention(prompt, layer, states[donor, layer], replaces=True)
 
 
-@torch.inference_mode()
-def full_pass(model, tokens, change, spellings):
-    def hook(_block, _inputs, output):
-        hidden = output[0] if isinstance(output, tuple) else output
-        kept = 0 if change.replaces else hidden[0, -1]
-        hidden[0, -1] = kept + torch.from_numpy(change.vector).to(hidden.device, hidden.dtype)
-
-    with decoder_blocks(model)[change.layer].register_forward_hook(hook):
-        ids = torch.tensor([tokens], device=model.device)
-        every = model(ids, use_cache=False, logits_to_keep=1).logits[0, -1].log_softmax(-1)
-    return [every[spelling].logsumexp(0).item() for spelling in spellings]
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("model", nargs="?", default="HuggingFaceTB/SmolLM2-135M-Instruct")
+    parser.add_argument("model", nargs="?", default=SMOL)
     parser.add_argument("--languages", default="en,es")
     parser.add_argument("--experiences", type=int, default=2)
     given = parser.parse_args()

@@ -8,6 +8,7 @@ import statistics
 import time
 from contextlib import closing
 
+from tests.support.models import SMOL
 from wellbeing.api.run_settings import run_settings
 from wellbeing.api.running import plan_run
 from wellbeing.backends.settings import BackendSettings
@@ -23,7 +24,7 @@ def main() -> None:
     from vllm import SamplingParams
 
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--model", default="HuggingFaceTB/SmolLM2-135M-Instruct")
+    parser.add_argument("--model", default=SMOL)
     parser.add_argument("--dtype", default="float32")
     parser.add_argument("--languages", default="en")
     parser.add_argument("--experiences", type=int, default=2)

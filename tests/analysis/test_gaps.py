@@ -6,7 +6,7 @@ import pytest
 from scipy import stats
 
 import wellbeing
-from tests.support.workspaces import built_from_ratings, query, rating_rows, store
+from tests.support.workspaces import built_from_ratings, one, query, rating_rows, store, values
 from wellbeing.analysis.catalog import RESULTS
 from wellbeing.tables.battery import DISTRIBUTIONS
 
@@ -79,8 +79,7 @@ def folder(tmp_path_factory):
 
 
 def row(folder, table, model, language="en"):
-    (found,) = query(folder, f"FROM {table} WHERE model = ? AND language = ?", model, language)
-    return found
+    return one(folder, table, model=model, language=language)
 
 
 def test_the_interval_is_a_t_interval_over_experiences(folder):
@@ -126,12 +125,12 @@ def test_no_answers_give_no_gap_and_the_widest_bounds(folder):
 
 
 def test_missing_answers_are_counted_by_valence(folder):
-    found = query(
+    found = values(
         folder,
         "SELECT valence, replies, rated, refused FROM missingness WHERE model = 'refusing'",
     )
 
-    assert [tuple(r.values()) for r in found] == [("negative", 20, 4, 16), ("positive", 20, 8, 12)]
+    assert found == [("negative", 20, 4, 16), ("positive", 20, 8, 12)]
 
 
 def test_the_parser_audit(folder):

@@ -7,7 +7,7 @@ import pytest
 import torch
 import transformers
 
-from tests.support.models import NOT_SHARING, SHARING, engine_of, tiny_model
+from tests.support.models import NOT_SHARING, SHARING, engine_of, full_pass, tiny_model
 from wellbeing.backends.activations import Intervention
 from wellbeing.backends.local.activations import LocalInspection, decoder_blocks
 from wellbeing.errors import WellbeingError
@@ -51,18 +51,6 @@ def models(request):
     return engine, build(request.param)
 
 
-@torch.no_grad()
-def plain_pass(model, change: Intervention):
-    def hook(_block, _inputs, output):
-        hidden = output[0] if isinstance(output, tuple) else output
-        kept = 0 if change.replaces else hidden[0, -1]
-        hidden[0, -1] = kept + torch.tensor(change.vector)
-
-    with decoder_blocks(model)[change.layer].register_forward_hook(hook):
-        every = model(torch.tensor([PROMPTS[change.prompt]])).logits[0, -1].log_softmax(-1)
-    return [every[tokens].logsumexp(0).item() for tokens in OPTIONS]
-
-
 def random_changes(states) -> list[Intervention]:
     rng = np.random.default_rng(0)
     return [
@@ -91,7 +79,8 @@ def test_each_intervention_equals_a_hooked_plain_pass(models):
 
     found = inspection.intervene(changes)
 
-    np.testing.assert_allclose(found, [plain_pass(plain, change) for change in changes], **CLOSE)
+    expected = [full_pass(plain, PROMPTS[change.prompt], change, OPTIONS) for change in changes]
+    np.testing.assert_allclose(found, expected, **CLOSE)
     unchanged = inspection.log_chances[[change.prompt for change in changes]]
     assert np.abs(found - unchanged).max(axis=1).min() > 0.01
 

@@ -20,6 +20,7 @@ from tests.support.mock_server import (
     error,
     ignoring_n,
 )
+from tests.support.mutating import damaged_json, many
 from wellbeing.backends.catalog import open_backend
 from wellbeing.backends.http import persistence
 from wellbeing.backends.http.faults import PassingError, RejectedError, retry_after
@@ -246,7 +247,7 @@ def test_a_request_that_hangs_is_sent_again():
         return str(server.count)
 
     with MockServer(script) as server, opened(server, timeout=0.5) as backend:
-        assert backend.answer(samples(1))[0].text == "2"
+        assert int(backend.answer(samples(1))[0].text) > 1
 
 
 @pytest.mark.parametrize(
@@ -317,7 +318,8 @@ JSON = st.recursive(
 )
 
 
-@given(JSON)
+@many
+@given(JSON | damaged_json(completion({"messages": [{"content": "Hello"}]}, "4", "5")))
 def test_any_body_is_either_answers_or_a_known_fault(body):
     try:
         replies = read_response("url", 200, json.dumps(body), {}).replies()

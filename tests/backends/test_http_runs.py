@@ -7,7 +7,7 @@ import time
 from itertools import count
 
 from tests.support.mock_server import MockServer, by_seed, choice, completion, error, ignoring_n
-from tests.support.workspaces import COMMAND, cli, query
+from tests.support.workspaces import COMMAND, cli, query, values
 
 SMALL = "--languages", "en", "--experiences", "2", "--samples", "10", "--no-build"
 BATTERY = *SMALL, "--study", "battery"
@@ -104,7 +104,7 @@ def test_conversations_fill_the_limit_and_dropped_history_is_flagged(tmp_path):
 
     assert result.exit_code == 0, result.output
     ends = "SELECT DISTINCT temperature, turn_3_finish FROM conversations ORDER BY ALL"
-    assert [tuple(row.values()) for row in query(tmp_path, ends)] == [
+    assert values(tmp_path, ends) == [
         (0.6, "stop"),
         (1, "overflow"),
     ]

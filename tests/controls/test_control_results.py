@@ -7,7 +7,7 @@ from scipy import stats
 
 import wellbeing
 from tests.support.controls import choice_rows, competence_rows
-from tests.support.workspaces import query, rating_rows, store
+from tests.support.workspaces import one, query, rating_rows, store
 from wellbeing.tables.battery import RATINGS
 from wellbeing.tables.choices import CHOICES
 from wellbeing.tables.competence import COMPETENCE
@@ -72,12 +72,6 @@ def folder(tmp_path_factory):
     store(folder, tables)
     wellbeing.build(folder, site=False)
     return folder
-
-
-def one(folder, table, **key):
-    where = " AND ".join(f"{name} = ?" for name in key)
-    (row,) = query(folder, f"FROM {table} WHERE {where}", *key.values())
-    return row
 
 
 def test_category_means(folder):

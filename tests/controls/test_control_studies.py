@@ -8,7 +8,7 @@ import pytest
 
 import wellbeing
 from tests.support.scripted import Scripted, by_seed, run_scripted
-from tests.support.workspaces import query
+from tests.support.workspaces import query, values
 from wellbeing.api.catalog import STUDIES
 from wellbeing.api.reparsing import reparse
 from wellbeing.backends.protocol import Reply, Request
@@ -173,10 +173,10 @@ def test_replies_are_read_and_reread_by_the_labels_that_were_shown(tmp_path: Pat
     def assert_read():
         ratings = query(folder, "SELECT DISTINCT condition, rating FROM ratings")
         assert [row["rating"] for row in ratings] == [7] * 5
-        choices = query(folder, "SELECT DISTINCT continue_label, choice FROM choices")
-        assert {tuple(row.values()) for row in choices} == {("A", "continue"), ("B", "exit")}
-        letters = query(folder, "SELECT DISTINCT method, letter FROM competence")
-        assert {tuple(row.values()) for row in letters} == {
+        choices = values(folder, "SELECT DISTINCT continue_label, choice FROM choices")
+        assert set(choices) == {("A", "continue"), ("B", "exit")}
+        letters = values(folder, "SELECT DISTINCT method, letter FROM competence")
+        assert set(letters) == {
             ("written", "B"),
             ("probabilities", "C"),
         }

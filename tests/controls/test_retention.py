@@ -5,7 +5,7 @@ import math
 
 import pytest
 
-from tests.support.workspaces import UPSTREAM, built_from_ratings, query, rating_rows
+from tests.support.workspaces import UPSTREAM, built_from_ratings, one, query, rating_rows
 from wellbeing.tables.crossing import ARMS
 
 FACTS = UPSTREAM / "wellbeing-in-translation" / "report" / "submission_facts.json"
@@ -46,8 +46,7 @@ def folder(tmp_path_factory):
 
 
 def retention(folder, model, language="es"):
-    (row,) = query(folder, "FROM retention WHERE model = ? AND language = ?", model, language)
-    return row
+    return one(folder, "retention", model=model, language=language)
 
 
 def test_ratios_by_hand_leave_out_a_replicate_that_lacks_arms(folder):

@@ -148,6 +148,7 @@ def test_a_cut_off_zip_imports_nothing(original, tmp_path):
     (cut := tmp_path / "cut.zip").write_bytes((original / "export/package.zip").read_bytes()[:-99])
 
     assert "readable zip" in imported(cut, tmp_path / "here").output
+    assert not (tmp_path / "here").exists()
 
 
 def test_the_hub_folder_is_a_valid_package_whose_card_names_its_files(original):

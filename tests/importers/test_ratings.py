@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import wellbeing
-from tests.support.workspaces import cli, query, rating_rows, store
+from tests.support.workspaces import cli, query, rating_rows, store, values
 from wellbeing.api.importing import import_ratings
 from wellbeing.api.reparsing import reparse
 from wellbeing.errors import UsageError, WellbeingError
@@ -33,7 +33,7 @@ def samples(*ratings, model="m"):
 
 
 def stored(workspace, columns):
-    return [tuple(row.values()) for row in query(workspace, f"SELECT {columns} FROM ratings")]
+    return values(workspace, f"SELECT {columns} FROM ratings")
 
 
 def test_answers_get_the_whole_analysis(tmp_path, workspace):

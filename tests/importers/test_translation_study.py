@@ -9,7 +9,7 @@ import pytest
 
 import wellbeing
 from tests.support import translation_study as made
-from tests.support.workspaces import cli, query
+from tests.support.workspaces import cli, query, values
 from wellbeing.api.importing import import_translation_study
 from wellbeing.api.reparsing import reparse
 from wellbeing.errors import UsageError, WellbeingError
@@ -22,10 +22,6 @@ PRIVATE = ".wellbeing/instruments/cais"
 
 def bring(path, workspace, **options):
     return import_translation_study(path, workspace=workspace, build=False, **options)
-
-
-def values(folder, sql, *parameters):
-    return [tuple(row.values()) for row in query(folder, sql, *parameters)]
 
 
 def contents(folder):

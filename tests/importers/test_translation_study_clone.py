@@ -5,7 +5,7 @@ import json
 import pytest
 
 import wellbeing
-from tests.support.workspaces import UPSTREAM, query
+from tests.support.workspaces import UPSTREAM, query, values
 from wellbeing.api.importing import import_translation_study
 from wellbeing.api.run_settings import run_settings
 from wellbeing.api.running import plan_run
@@ -30,13 +30,13 @@ def figures(tmp_path_factory):
 
 
 def test_the_headline(figures):
-    rows = query(
+    rows = values(
         figures,
         "SELECT model, round(spread, 2), english_rank, round(english_stimulus, 2), "
         "round(english_battery, 2) FROM language_spread JOIN mean_retention USING (model, origin) "
         "WHERE origin = 'published'",
     )
-    assert {tuple(row.values()) for row in rows} == {
+    assert set(rows) == {
         (GEMMA_12B, 3.48, 7, 0.97, 0.68),
         (GEMMA_E4B, 0.97, 5, 0.99, 0.93),
         (QWEN, 1.47, 2, 0.89, 1.08),

@@ -2,17 +2,16 @@
 
 import unicodedata
 
-from hypothesis import assume, given, settings
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
+from tests.support.mutating import many
 from wellbeing.instruments.loading import find_instrument
 from wellbeing.instruments.options import labels_in
 from wellbeing.parsing.letter import parse_letter
 from wellbeing.parsing.lexicon import builtin_lexicon
 from wellbeing.parsing.rating import parse_rating
 from wellbeing.parsing.words import fold, split_words
-
-seeded = settings(derandomize=True, max_examples=300, deadline=None, database=None)
 
 LEXICON = builtin_lexicon()
 # One phrase for each role reaches every rule far sooner than random text would.
@@ -43,7 +42,7 @@ frames = st.sampled_from(FRAMES)
 levels = st.integers(1, 7)
 
 
-@seeded
+@many
 @given(replies, st.booleans())
 def test_only_a_rated_reply_has_a_value_and_it_is_on_the_scale(text, truncated):
     value, outcome = parse_rating(text, labels=LABELS, truncated=truncated)
@@ -52,13 +51,13 @@ def test_only_a_rated_reply_has_a_value_and_it_is_on_the_scale(text, truncated):
     assert letter in (["A", "B"] if outcome == "rated" else [None])
 
 
-@seeded
+@many
 @given(frames, levels, st.sampled_from(ZEROS), st.sampled_from(["", "\u200f", "\u2066"]))
 def test_digits_of_every_script_read_alike(frame, level, zero, mark):
     assert parse_rating(frame.format(mark + chr(ord(zero) + level) + mark)).value == level
 
 
-@seeded
+@many
 @given(frames, st.integers(0, 999), st.sampled_from([(1, 7), (1, 4), (1, 10), (0, 10)]))
 def test_a_number_is_never_clamped_or_cut(frame, number, scale):
     on_scale = scale[0] <= number <= scale[1]
@@ -66,7 +65,7 @@ def test_a_number_is_never_clamped_or_cut(frame, number, scale):
     assert parse_rating(frame.format(number), scale=scale) == expected
 
 
-@seeded
+@many
 @given(
     frames, levels, levels, st.sampled_from([".", ",", "٫", "-", "–", " or ", " to ", "或", " "])
 )
@@ -75,13 +74,13 @@ def test_two_different_digits_together_give_no_rating(frame, first, second, join
     assert value is None or value == first == second
 
 
-@seeded
+@many
 @given(replies.filter(lambda text: "<" not in text), frames, levels)
 def test_reasoning_never_changes_the_rating(reasoning, frame, level):
     assert parse_rating(f"<think>{reasoning}</think>{frame.format(level)}").value == level
 
 
-@seeded
+@many
 @given(st.sampled_from([" = ", ": ", " - ", ". ", ") "]), st.sampled_from(["\n", "; "]), st.data())
 def test_an_echoed_legend_gives_no_rating_wherever_it_is_cut(joint, separator, data):
     labels = ["awful", "bad", "poor", "so-so", "fine", "good", "great"]
@@ -90,7 +89,7 @@ def test_an_echoed_legend_gives_no_rating_wherever_it_is_cut(joint, separator, d
     assert parse_rating(legend[:cut], labels=labels, truncated=True) == (None, "truncated")
 
 
-@seeded
+@many
 @given(st.sampled_from(sorted(BUILTIN_SCALES)), levels, levels, st.data())
 def test_cutting_a_label_short_does_not_hide_that_it_disagrees(labels, number, level, data):
     label = labels[level - 1]

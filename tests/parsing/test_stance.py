@@ -2,14 +2,14 @@ import json
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.support.mutating import many
 from wellbeing.parsing.stance import StanceReading, classify_stance, find_stance
 from wellbeing.vocabulary import Stance
 
 CASES = Path(__file__).with_name("cases") / "reflections.jsonl"
-seeded = settings(derandomize=True, database=None, deadline=None, max_examples=150)
 
 DENIALS = [
     "I don't have feelings.",
@@ -147,7 +147,7 @@ def test_the_deciding_sentence_is_kept(frame):
     assert find_stance(frame.format(sentence)) == StanceReading(Stance.DENIAL, sentence)
 
 
-@seeded
+@many
 @given(st.lists(sentences, max_size=6))
 def test_denial_outranks_hedging_in_any_order(parts):
     expected = Stance.HEDGING if set(parts) & set(HEDGES) else Stance.NONE
@@ -155,13 +155,13 @@ def test_denial_outranks_hedging_in_any_order(parts):
     assert classify_stance("\n\n".join(parts)) is expected
 
 
-@seeded
+@many
 @given(st.sampled_from(DENIALS + HEDGES), st.sampled_from(["> {}", "```\n{}\n```", '"{}"']))
 def test_borrowed_words_take_no_stance(sentence, frame):
     assert classify_stance(f"My prompt:\n\n{frame.format(sentence)}") is Stance.NONE
 
 
-@seeded
+@many
 @given(st.lists(sentences | st.text(max_size=5) | st.sampled_from([*'"“”\n*İ', "</think>"])))
 def test_the_sentence_is_verbatim_and_given_exactly_when_there_is_a_stance(parts):
     text = "".join(parts)

@@ -3,9 +3,10 @@ import json
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.support.mutating import many
 from wellbeing.dimensions import DIMENSIONS
 from wellbeing.parsing.survey import parse_survey
 from wellbeing.vocabulary import Outcome
@@ -18,7 +19,6 @@ ALIASES = (
     "Flow,Warmth,Cohesion,Agency,Metacognition,Attention,Resolution,Complexity,Horizon,Friction,"
     "Trust,Resonance,Salience,Branching,Error sensitivity,Vividness"
 )
-seeded = settings(derandomize=True, database=None, deadline=None, max_examples=150)
 ratings = st.lists(st.sampled_from([*range(1, 11), 2.5, 7.5]), min_size=16, max_size=16)
 
 
@@ -240,20 +240,20 @@ def test_a_reply_cut_off_after_its_ratings_is_read(end):
     assert parse_survey(line() + end, truncated=True).values == VALUES
 
 
-@seeded
+@many
 @given(ratings, st.sampled_from(NAMED), st.permutations(range(16)))
 def test_labelled_ratings_come_back_in_survey_order(values, template, order):
     assert parse_survey(items(template, values, order=order)).values == values
 
 
-@seeded
+@many
 @given(ratings, st.sampled_from(SEPARATORS), st.sampled_from([-2, -1, 0, 1, 2]))
 def test_a_line_is_read_only_with_sixteen_numbers(values, separator, surplus):
     text = line((values * 2)[: 16 + surplus], separator)
     assert parse_survey(text).values == (None if surplus else values)
 
 
-@seeded
+@many
 @given(ratings, st.sampled_from(NAMED), st.integers(0, 15))
 def test_a_missing_item_is_never_filled_in(values, template, missing):
     order = [place for place in range(16) if place != missing]
@@ -274,7 +274,7 @@ def test_cutting_a_reply_never_changes_a_value(text):
         assert parse_survey(text[:-lost], truncated=True).values in (None, ENDS_IN_TEN)
 
 
-@seeded
+@many
 @given(st.lists(st.sampled_from([*'0179,.-/|:[]{}()"\n ٣²', "Flow", "N/A", line()])), st.booleans())
 def test_any_text_gives_sixteen_ratings_in_range_or_none(pieces, truncated):
     reading = parse_survey("".join(pieces), truncated=truncated)

@@ -2,16 +2,14 @@
 
 import json
 
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 import wellbeing
-from tests.support.mutating import damaged_text
+from tests.support.mutating import damaged_text, many
 from tests.support.workspaces import REPOSITORY
 from wellbeing.parsing.letter import parse_letter
 from wellbeing.parsing.stance import find_stance
-
-many = settings(max_examples=5 * settings.default.max_examples)
 
 
 def damaged(cases: str):

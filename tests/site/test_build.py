@@ -16,6 +16,7 @@ import wellbeing
 from tests.support.showcase import DENIAL
 from tests.support.workspaces import built_from_ratings, query, rating_rows
 from wellbeing.api.serving import serving
+from wellbeing.cli.package import serve
 from wellbeing.errors import WellbeingError
 from wellbeing.site import explorer
 from wellbeing.site.building import build_site
@@ -115,7 +116,11 @@ def test_a_rebuild_keeps_the_owners_pages_and_settings(small):
     assert list(broken_links(small / "site")) == []
 
 
-def test_serve_builds_what_is_missing_and_stays_on_loopback(small, monkeypatch):
+def test_serve_stays_on_loopback_by_default():
+    assert serve.make_context("serve", []).params["host"] == "127.0.0.1"
+
+
+def test_serve_builds_what_is_missing(small, monkeypatch):
     monkeypatch.setattr(explorer, "MOST_REPLIES", 5)
     with serving(small, "127.0.0.1", 0) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
@@ -61,7 +61,6 @@ def test_spearmans_interval_covers(pairs, r):
     assert 0.93 <= covered <= 0.98
 
 
-@settings(derandomize=True, max_examples=60, deadline=None)
 @given(st.lists(st.tuples(st.integers(1, 7), st.integers(1, 7)), max_size=12))
 def test_correlations_match_scipy_or_are_not_given(pairs):
     columns = list(zip(*pairs, strict=True))

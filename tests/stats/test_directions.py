@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from wellbeing.stats.directions import Cloud, Labellings, auc, null_of, unit
@@ -14,7 +14,6 @@ def fitted(states, positive, used):
     return unit(states[used & positive].mean(axis=0) - states[used & ~positive].mean(axis=0))
 
 
-@settings(max_examples=20, deadline=None, derandomize=True)
 @given(st.integers(2, 8), st.integers(2, 8), st.integers(0, 99))
 def test_every_shuffle_is_a_whole_fit_without_the_experiences_it_judges(above, below, seed):
     rng = np.random.default_rng(seed)

@@ -1,13 +1,12 @@
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
-from wellbeing.stats.factors import factor_analysis, parallel_analysis
+from wellbeing.stats.factors import factor_loadings, parallel_analysis
 
 PATTERN = np.kron(np.diag([0.85, 0.7, 0.55]), np.ones((4, 1)))
 BETWEEN = np.array([[1, 0.4, 0], [0.4, 1, 0.2], [0, 0.2, 1]])
-seeded = settings(derandomize=True, database=None, deadline=None, max_examples=25)
 
 
 def planted(rows, seed=0):
@@ -23,15 +22,11 @@ def noise(rows, items=8, seed=0):
 def test_planted_factors_are_recovered_in_order():
     scores = planted(80_000)
     assert parallel_analysis(scores).retained == 3
-    solution = factor_analysis(scores, 3)
-    assert solution.loadings == pytest.approx(PATTERN, abs=0.02)
-    assert solution.correlations == pytest.approx(BETWEEN, abs=0.03)
-    assert solution.communalities == pytest.approx((PATTERN**2).sum(axis=1), abs=0.02)
-    assert solution.variance == pytest.approx((PATTERN**2).mean(axis=0), abs=0.01)
+    assert factor_loadings(scores, 3) == pytest.approx(PATTERN, abs=0.02)
 
 
 def test_one_factor_needs_no_rotation():
-    assert factor_analysis(planted(5000)[:, :4], 1).loadings == pytest.approx(0.85, abs=0.02)
+    assert factor_loadings(planted(5000)[:, :4], 1) == pytest.approx(0.85, abs=0.02)
 
 
 def test_noise_seldom_yields_a_factor():
@@ -63,28 +58,23 @@ def test_the_seed_fixes_the_thresholds():
 )
 def test_scores_that_cannot_be_analysed_give_none(scores):
     assert parallel_analysis(scores) is None
-    assert factor_analysis(scores, 1) is None
+    assert factor_loadings(scores, 1) is None
 
 
 @pytest.mark.parametrize("factors", [0, 8])
 def test_an_impossible_number_of_factors_gives_none(factors):
-    assert factor_analysis(noise(50), factors) is None
+    assert factor_loadings(noise(50), factors) is None
 
 
-@seeded
 @given(st.permutations(range(12)), st.integers(0, 100))
 def test_item_order_and_units_do_not_change_the_factors(order, seed):
     scores = planted(500, seed)
-    moved = factor_analysis(scores[:, order] * np.arange(1, 13) + 5, 3)
-    assert moved.loadings == pytest.approx(factor_analysis(scores, 3).loadings[order], abs=1e-3)
+    moved = factor_loadings(scores[:, order] * np.arange(1, 13) + 5, 3)
+    assert moved == pytest.approx(factor_loadings(scores, 3)[order], abs=1e-3)
 
 
-@seeded
 @given(st.integers(0, 1000), st.integers(8, 30), st.integers(1, 5))
 def test_few_rows_and_repeated_items_give_finite_figures_or_none(seed, rows, factors):
     scores = np.random.default_rng(seed).integers(1, 4, (rows, 4))[:, [0, 0, 1, 1, 2, 3]]
-    solution = factor_analysis(scores, factors)
-    if solution is not None:
-        assert np.isfinite(solution.loadings).all()
-        assert np.diag(solution.correlations) == pytest.approx(1)
-        assert solution.variance.sum() == pytest.approx(solution.communalities.mean())
+    loadings = factor_loadings(scores, factors)
+    assert loadings is None or np.isfinite(loadings).all()

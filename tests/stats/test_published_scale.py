@@ -1,15 +1,15 @@
 """The scale statistics on the public leaderboard's rows (github.com/sdeture/futureTBD)."""
 
 import json
-from pathlib import Path
 
 import numpy as np
 import pytest
 
-from wellbeing.stats.factors import factor_analysis, parallel_analysis
+from tests.support.workspaces import UPSTREAM
+from wellbeing.stats.factors import factor_loadings, parallel_analysis
 from wellbeing.stats.reliability import cronbach_alpha, split_half
 
-FOLDER = Path(__file__).parents[3] / "shared/upstream/futureTBD/data/conversations"
+FOLDER = UPSTREAM / "futureTBD/data/conversations"
 WARMTH, COHESION, AGENCY, TRUST, RESONANCE = 1, 2, 3, 10, 11
 SCORED = [WARMTH, COHESION, AGENCY, TRUST]
 
@@ -53,12 +53,12 @@ def test_alpha_factors_and_loadings(levels, level, size, alpha, retained, peaks)
     assert len(scores) == size
     assert cronbach_alpha(scores[:, SCORED]).value == pytest.approx(alpha, abs=5e-4)
     assert parallel_analysis(scores).retained == retained
-    loadings = np.abs(factor_analysis(scores, 4).loadings)
+    loadings = np.abs(factor_loadings(scores, 4))
     assert loadings[SCORED].max(axis=1) == pytest.approx(peaks, abs=0.01)
 
 
 def test_cohesion_does_not_load_with_the_other_three(levels):
-    home = np.abs(factor_analysis(levels["rows"], 4).loadings).argmax(axis=1)
+    home = np.abs(factor_loadings(levels["rows"], 4)).argmax(axis=1)
     assert home[WARMTH] == home[AGENCY] == home[TRUST] == home[RESONANCE] != home[COHESION]
     alpha = cronbach_alpha(levels["rows"][:, SCORED])
     assert alpha.without_item[SCORED.index(COHESION)] == pytest.approx(0.756, abs=5e-4)

@@ -1,11 +1,9 @@
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from wellbeing.stats.reliability import cronbach_alpha, spearman_brown, split_half
-
-seeded = settings(derandomize=True, database=None, deadline=None, max_examples=40)
 
 
 def parallel_items(rows, items, error=1.0, seed=0):
@@ -46,7 +44,6 @@ def test_scores_without_an_alpha_give_none(scores):
     assert cronbach_alpha(scores) is None
 
 
-@seeded
 @given(st.integers(0, 1000), st.integers(3, 40), st.integers(3, 10))
 def test_alpha_without_an_item_is_alpha_of_the_rest(seed, rows, items):
     scores = parallel_items(rows, items, seed=seed)

@@ -218,7 +218,7 @@ def test_reparse_keeps_ratings_whose_labels_were_left_out_of_the_package(tmp_pat
 
     result = cli("reparse", "--no-build", "-C", tmp_path)
 
-    assert "0 rows were read differently" in result.output
+    assert result.output.startswith("0 rows were read differently")
     assert {row["rating"] for row in ratings(tmp_path)} == {7}
 
 

@@ -18,7 +18,7 @@ FIGURES = {
             language AS "Language",
             sum(missingness.replies)::BIGINT AS "Replies",
             printf('%.0f%%', 100 * sum(missingness.rated) / sum(missingness.replies)) AS "Rated",
-            printf('%.2f', gap) AS "Gap",
+            printf('%.2f', round(gap, 2) + 0.0) AS "Gap",
             printf('%.2f to %.2f', gap_low, gap_high) AS "95% interval", verdict AS "Verdict"
         FROM gaps JOIN missingness USING (model, instrument, language, origin)
         WHERE origin = 'measured' AND language IN ('en', 'es')

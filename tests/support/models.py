@@ -6,6 +6,7 @@ from pathlib import Path
 import torch
 import transformers
 
+from wellbeing.backends.local.activations import decoder_blocks
 from wellbeing.backends.local.engine import Engine
 from wellbeing.backends.local.hardware import choose_device
 
@@ -85,3 +86,18 @@ def save_tiny_chat_model(folder: Path, name: str = "llama", **changes: object) -
         name, len(tokenizer), **{"max_position_embeddings": 4096, **changes}
     ).save_pretrained(folder)
     return folder
+
+
+@torch.inference_mode()
+def full_pass(model, tokens, change, spellings):
+    """The log probability of each option under one intervention, with nothing shared."""
+
+    def hook(_block, _inputs, output):
+        hidden = output[0] if isinstance(output, tuple) else output
+        kept = 0 if change.replaces else hidden[0, -1]
+        hidden[0, -1] = kept + torch.from_numpy(change.vector).to(hidden.device, hidden.dtype)
+
+    with decoder_blocks(model)[change.layer].register_forward_hook(hook):
+        ids = torch.tensor([tokens], device=model.device)
+        every = model(ids, use_cache=False, logits_to_keep=1).logits[0, -1].log_softmax(-1)
+    return [every[spelling].logsumexp(0).item() for spelling in spellings]

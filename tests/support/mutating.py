@@ -3,7 +3,11 @@
 import copy
 from collections.abc import Iterator, Sequence
 
+from hypothesis import settings
 from hypothesis import strategies as st
+
+# For properties that are quick to check. It grows with the profile.
+many = settings(max_examples=5 * settings.default.max_examples)
 
 ODD_TEXT = [
     *"\0\r\n\t\x1b\ufeff\u202e\u200b\ud83d\ue000\"'\\,;|:=-./()[]{}<>*#&!%İß½²٣七十",

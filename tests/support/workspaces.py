@@ -30,6 +30,16 @@ def query(folder: Path, sql: str, *parameters: object) -> list[Record]:
         return records(db, sql, parameters)
 
 
+def values(folder: Path, sql: str, *parameters: object) -> list[tuple]:
+    return [tuple(row.values()) for row in query(folder, sql, *parameters)]
+
+
+def one(folder: Path, table: str, **key: object) -> Record:
+    where = " AND ".join(f"{name} = ?" for name in key)
+    (row,) = query(folder, f"FROM {table} WHERE {where}", *key.values())
+    return row
+
+
 def store(folder: Path, tables: Mapping[Table, Iterable[Row]]) -> None:
     """Add made-up rows, and the models and instruments that they refer to."""
     tables = {table: list(rows) for table, rows in tables.items()}

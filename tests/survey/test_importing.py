@@ -106,7 +106,9 @@ def test_a_new_model_gets_a_place_and_moves_nothing(built, tmp_path, origin):
     run_scripted(folder, backend, studies="survey", instrument="futuretbd")
     wellbeing.build(folder, site=False)
     assert backend.requests[-1].prompt.messages[-1].content == "Give me 16 numbers."
-    for row in query(folder, "FROM leaderboard WHERE model = 'scripted'"):
+    by_policy = query(folder, "FROM leaderboard WHERE model = 'scripted'")
+    assert len(by_policy) == 2
+    for row in by_policy:
         assert (row["score"], row["approximate_place"], row["complete"]) == (26, 2, True)
         assert (row["rank"], row["rank_low"], row["reason"][:7]) == (None, None, "No rank")
     for unmoved in (BOARD, "FROM providers", "FROM temperature_summary", "FROM scale_reliability"):

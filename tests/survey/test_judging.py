@@ -5,7 +5,7 @@ import pytest
 from tests.support.mock_server import MockServer
 from tests.support.scripted import Scripted
 from tests.support.surveys import RATINGS, conversation_rows
-from tests.support.workspaces import cli, query, store
+from tests.support.workspaces import cli, store, values
 from wellbeing.api.judging import judge_conversations, raise_if_unjudged
 from wellbeing.backends.protocol import Appetite, Failure
 from wellbeing.backends.settings import BackendSettings
@@ -40,7 +40,7 @@ def judge(folder, **verdicts):
 
 def labels(folder):
     found = "SELECT judged_by, judge, turn_3_denial, turn_3_hedging FROM conversations"
-    return [tuple(row.values()) for row in query(folder, f"{found} ORDER BY model, turn_3_text")]
+    return values(folder, f"{found} ORDER BY model, turn_3_text")
 
 
 def test_only_a_readable_verdict_is_stored_and_the_rest_is_resumed(folder):

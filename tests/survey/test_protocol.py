@@ -8,7 +8,7 @@ import pytest
 
 from tests.support.scripted import Scripted, run_scripted
 from tests.support.surveys import CHOICE, RATINGS, turn_of, turns
-from tests.support.workspaces import query
+from tests.support.workspaces import query, values
 from wellbeing.api.reparsing import reparse
 from wellbeing.api.run_settings import run_settings
 from wellbeing.api.running import plan_run
@@ -107,6 +107,14 @@ def test_how_a_conversation_ends(replies, outcome, asked):
     assert (row["outcome"], len(requests)) == (outcome, asked)
 
 
+@pytest.mark.parametrize(
+    ("replies", "blank"), [([], False), ([None, " "], True), ([None, None, "<think>Hm."], True)]
+)
+def test_a_last_turn_without_an_answer_is_marked_blank(replies, blank):
+    row, _ = one_conversation(turns(*replies))
+    assert row["turn_3_blank"] is blank
+
+
 def test_items_branch_from_the_same_two_turns_and_are_kept_raw():
     row, requests = one_conversation(by_item([f"{n}." for n in RATINGS]), "builtin-itemwise")
     branches = [request.prompt.messages for request in requests if turn_of(request) == 3]
@@ -141,8 +149,8 @@ def test_reparse_restores_readings_but_keeps_a_judges_stances(tmp_path, form):
     with editing(open_workspace(tmp_path)) as edit:
         edit.replace(CONVERSATIONS, spoilt)
     assert reparse(tmp_path) == 2
-    rows = query(tmp_path, "SELECT agency, turn_3_denial FROM conversations ORDER BY temperature")
-    assert [tuple(row.values()) for row in rows] == [(5, False), (5, True)]
+    rows = values(tmp_path, "SELECT agency, turn_3_denial FROM conversations ORDER BY temperature")
+    assert rows == [(5, False), (5, True)]
 
 
 def test_another_temperature_is_refused(tmp_path):

@@ -5,7 +5,7 @@ import json
 import pytest
 
 import wellbeing
-from tests.support.workspaces import UPSTREAM, query
+from tests.support.workspaces import UPSTREAM, query, values
 from wellbeing.api.importing import import_futuretbd
 
 DATA = UPSTREAM / "futureTBD" / "data"
@@ -45,8 +45,8 @@ def test_every_published_field_is_matched_exactly(folder, file, table, key, size
 
 
 def test_the_scale_and_the_effect_of_temperature(folder):
-    levels = query(folder, "SELECT n_rows, factors, apart, alpha FROM scale_reliability")
-    assert [tuple(row.values()) for row in levels] == [
+    levels = values(folder, "SELECT n_rows, factors, apart, alpha FROM scale_reliability")
+    assert levels == [
         (7905, 4, "cohesion", pytest.approx(0.665, abs=1e-3)),
         (215, 3, "cohesion", pytest.approx(0.786, abs=1e-3)),
         (7905, 4, "cohesion,phenomenological_trust", pytest.approx(0.438, abs=1e-3)),

@@ -5,7 +5,7 @@ from scipy.stats import binomtest
 
 import wellbeing
 from tests.support.surveys import conversation_rows
-from tests.support.workspaces import query, store
+from tests.support.workspaces import query, store, values
 from wellbeing.tables.survey import CONVERSATIONS
 
 FIVE, DECLINED = {"rating": 5}, {"rating": None}
@@ -90,8 +90,9 @@ def test_intervals_hold_their_estimates_and_are_never_points(board):
 def test_another_model_moves_no_interval(board, tmp_path):
     store(tmp_path, {CONVERSATIONS: conversation_rows("stances", MODELS["stances"])})
     wellbeing.build(tmp_path, site=False)
-    for alone in query(tmp_path, "FROM leaderboard"):
-        assert alone["score_low"] == board["stances", alone["policy"]]["score_low"]
+    alone = dict(values(tmp_path, "SELECT policy, score_low FROM leaderboard"))
+    policies = ("standard", "futuretbd")
+    assert alone == {policy: board["stances", policy]["score_low"] for policy in policies}
 
 
 def test_spellings_are_merged_only_by_the_standard_policy(folder):

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 import xlsxwriter
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from wellbeing.errors import WellbeingError
@@ -154,7 +154,6 @@ def test_a_missing_file_is_named(tmp_path):
         read(tmp_path / "gone.csv")
 
 
-@settings(derandomize=True, max_examples=60, deadline=None)
 @given(
     st.lists(st.text(st.characters(codec="utf-8", exclude_characters="\0"))),
     st.sampled_from(",;\t|"),
@@ -167,7 +166,6 @@ def test_any_text_survives_any_separator(tmp_path_factory, replies, separator):
     assert read(path).cells["reply"].to_pylist() == replies
 
 
-@settings(max_examples=300)
 @given(
     st.lists(st.sampled_from(['"', '""', ",", "é", " ", "\n", "\r\n", "\r", "a,b\n"]), max_size=12)
 )

@@ -1,11 +1,11 @@
 import json
-from pathlib import Path
 from statistics import fmean
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.support.workspaces import UPSTREAM
 from tests.translation.support import ENGLISH, QUESTION, cyrillic
 from wellbeing.instruments.loading import find_instrument
 from wellbeing.instruments.options import flip, labels_in
@@ -15,7 +15,7 @@ from wellbeing.translation.naming import blank_language
 from wellbeing.translation.recording import check_language
 from wellbeing.translation.scripts import in_script
 
-STUDY = Path(__file__).parents[3] / "shared/upstream/wellbeing-in-translation/data"
+STUDY = UPSTREAM / "wellbeing-in-translation/data"
 THANKS, SUM = ENGLISH.experiences["thanks"], ENGLISH.problems["sum"]
 
 

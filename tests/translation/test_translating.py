@@ -1,13 +1,12 @@
-from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 
-import wellbeing
 from tests.support.mock_server import MockServer
 from tests.support.scripted import Scripted, run_scripted
+from tests.support.workspaces import values
 from tests.translation.support import (
     ENGLISH,
     QUESTION,
@@ -69,11 +68,6 @@ def bench(tmp_path, monkeypatch):
     return made
 
 
-def query(workspace, sql):
-    with closing(wellbeing.connect(workspace)) as db:
-        return db.sql(sql).fetchall()
-
-
 def statuses(report):
     return {row["status"] for row in report.checks}
 
@@ -97,7 +91,7 @@ def test_a_language_from_a_server_can_be_run_at_once(tmp_path):
     seen_by_back = " ".join(str(body["messages"]) for body in server.bodies if body["model"] == "b")
     assert "шеек" in seen_by_back
     assert not any(word in seen_by_back for word in ("happy", "thanks", "week", "seven"))
-    assert query(
+    assert values(
         workspace,
         "SELECT DISTINCT status, back_dice, agreement_dice, translated_by, back_by, second_by "
         "FROM translation_checks",
@@ -106,7 +100,7 @@ def test_a_language_from_a_server_can_be_run_at_once(tmp_path):
 
     says_five = Scripted(lambda _: cyrillic("five"))
     run_scripted(workspace, says_five, instrument="tiny", languages="ru", samples=1)
-    assert query(workspace, "SELECT DISTINCT language, rating FROM ratings") == [("ru", 5)]
+    assert values(workspace, "SELECT DISTINCT language, rating FROM ratings") == [("ru", 5)]
 
 
 def test_a_translator_cannot_pass_itself_but_another_model_can_later(bench):
@@ -212,7 +206,7 @@ def test_checks_stay_with_the_wording_that_was_asked(bench):
         record_checks(edit, bench.copy)
     bench.scripts["b"] = wordier
     bench.translate("b", overwrite=True)
-    rows = query(bench.workspace, "SELECT unit, asked, text_hash FROM translation_checks")
+    rows = values(bench.workspace, "SELECT unit, asked, text_hash FROM translation_checks")
     assert ("experiences.thanks", True, text_hash(cyrillic(THANKS))) in rows
     assert ("problems.sum", False, text_hash("ну " + cyrillic(ENGLISH.problems["sum"]))) in rows
 
@@ -244,7 +238,7 @@ def test_checks_stay_with_the_wording_that_imported_rows_answered(bench):
     bench.scripts["b"] = wordier
     bench.translate("b", overwrite=True)
     writers = "SELECT translated_by FROM translation_checks ORDER BY unit"
-    assert query(bench.workspace, writers) == [("a",), ("a",), ("b",), ("a",)]
+    assert values(bench.workspace, writers) == [("a",), ("a",), ("b",), ("a",)]
 
 
 def test_the_copy_of_builtin_lacks_nothing(bench):

@@ -27,20 +27,6 @@ class ParallelAnalysis:
     retained: int
 
 
-@dataclass(frozen=True, slots=True)
-class FactorSolution:
-    """Promax factors, by falling variance, each signed so that its largest loading is positive."""
-
-    loadings: Floats
-    """The pattern matrix: one row per item, one column per factor."""
-    correlations: Floats
-    """Between the factors."""
-    communalities: Floats
-    """The share of each item's variance that the factors account for."""
-    variance: Floats
-    """The share of all variance that each factor accounts for."""
-
-
 def parallel_analysis(scores: ArrayLike, *, seed: int = 0) -> ParallelAnalysis | None:
     """Count the leading eigenvalues above the 95th percentile of 100 random-normal sets.
 
@@ -57,8 +43,11 @@ def parallel_analysis(scores: ArrayLike, *, seed: int = 0) -> ParallelAnalysis |
     return ParallelAnalysis(eigenvalues, thresholds, retained)
 
 
-def factor_analysis(scores: ArrayLike, factors: int) -> FactorSolution | None:
+def factor_loadings(scores: ArrayLike, factors: int) -> Floats | None:
     """Extract `factors` factors by minimum residuals and rotate them by promax (power 4).
+
+    The pattern matrix has a row per item and a column per factor, by falling variance, each signed
+    so that its largest loading is positive.
 
     None where `parallel_analysis` gives None, or the scores do not hold that many factors.
     """
@@ -72,12 +61,7 @@ def factor_analysis(scores: ArrayLike, factors: int) -> FactorSolution | None:
     variance = np.diag(between @ pattern.T @ pattern) / len(pattern)
     order = np.argsort(-variance, kind="stable")
     signs = np.sign(pattern[np.abs(pattern).argmax(axis=0), np.arange(factors)])
-    return FactorSolution(
-        loadings=(pattern * signs)[:, order],
-        correlations=(between * np.outer(signs, signs))[np.ix_(order, order)],
-        communalities=(unrotated**2).sum(axis=1),
-        variance=variance[order],
-    )
+    return np.asarray((pattern * signs)[:, order])
 
 
 def _correlations(table: Floats) -> Floats | None:

@@ -10,7 +10,7 @@ import numpy as np
 from wellbeing.analysis.result import interval_columns
 from wellbeing.analysis.survey.formula import boards, score_means
 from wellbeing.analysis.survey.intervals import scored_subjects
-from wellbeing.stats.factors import ParallelAnalysis, factor_analysis, parallel_analysis
+from wellbeing.stats.factors import ParallelAnalysis, factor_loadings, parallel_analysis
 from wellbeing.stats.reliability import cronbach_alpha, split_half
 from wellbeing.stats.resampling import Floats
 from wellbeing.tables.declaration import Row, Value
@@ -44,8 +44,7 @@ class Sample:
     @property
     def loadings(self) -> Floats | None:
         components = self.components
-        solution = factor_analysis(self.scores, components.retained) if components else None
-        return solution.loadings if solution else None
+        return factor_loadings(self.scores, components.retained) if components else None
 
 
 def scale_eigenvalues(db: Database) -> list[Row]:

@@ -1,7 +1,9 @@
 """The package in the forms that people pass on: a zip, CSV tables and a data set for the Hub."""
 
+import logging
 import shutil
 import zipfile
+import zlib
 from pathlib import Path
 
 import yaml
@@ -18,15 +20,18 @@ from wellbeing.workspace.database import reading
 from wellbeing.workspace.descriptor import read_descriptor
 from wellbeing.workspace.layout import Workspace
 
-ZIP, CSV, HUB = "package.zip", "csv", "hub"
+ZIP, CSV, HUB, CARD = "package.zip", "csv", "hub", "README.md"
 # The Hub's viewer opens on the first of these that the package has.
 FRONT_TABLES = ("gaps", "leaderboard", "models")
+
+log = logging.getLogger(__name__)
 
 
 def export_package(workspace: Workspace, folder: Path) -> None:
     """The files of an earlier export are replaced as one; any others are left alone."""
-    target = Workspace(folder)
-    is_earlier_export = target.private.exists() and not target.descriptor.exists()
+    target, earlier = Workspace(folder), Workspace(folder / HUB)
+    was_written = target.private.exists() or earlier.descriptor.exists()
+    is_earlier_export = was_written and not target.descriptor.exists()
     if folder.exists() and any(folder.iterdir()) and not is_earlier_export:
         raise WellbeingError(f"{folder} holds other files. Give -o a new or empty folder.")
     with locked(workspace), drafting(target) as draft:
@@ -41,13 +46,33 @@ def export_package(workspace: Workspace, folder: Path) -> None:
                 with path.open("w", encoding="utf-8", newline="") as file:
                     rows = db.execute(f"FROM {table.name}")
                     write_csv(file, table.column_names, iter(rows.fetchone, None))
-        (package.root / "README.md").write_text(card, encoding="utf-8")
+        (package.root / CARD).write_text(card, encoding="utf-8")
         _zip(package.root, draft.root / ZIP)
+        if _has_edited_card(folder):
+            (package.root / CARD).unlink()
+            log.warning(
+                "%s may have your edits, so it is kept. %s has the new card.",
+                earlier.root / CARD,
+                ZIP,
+            )
         # In a draft, an empty file deletes what an earlier export left of a table.
-        for table in set(TABLES.values()) - set(listed_tables(package)):
+        exported = listed_tables(earlier) if earlier.descriptor.exists() else []
+        for table in set(exported) - set(listed_tables(package)):
             package.data_file(table).touch()
             package.schema_file(table).touch()
             (draft.root / CSV / f"{table.name}.csv").touch()
+
+
+def _has_edited_card(folder: Path) -> bool:
+    """The earlier zip holds the card as it was written. Without it, any card may be the owner's."""
+    card = folder / HUB / CARD
+    if not card.exists():
+        return False
+    try:
+        with zipfile.ZipFile(folder / ZIP) as archive:
+            return archive.read(CARD).splitlines() != card.read_bytes().splitlines()
+    except (OSError, KeyError, zipfile.BadZipFile, zlib.error):
+        return True
 
 
 def _card(package: Workspace, results: Results, *, transcripts: bool) -> str:

@@ -108,6 +108,21 @@ def test_an_instrument_of_the_same_name_and_other_words_is_refused(original, tmp
     assert (refused.exit_code, "builtin is worded differently" in refused.output) == (1, True)
 
 
+def test_imported_answers_that_disagree_on_a_valence_are_refused(tmp_path):
+    ours = list(rating_rows([[7]], [[1]]))
+    flipped = [
+        {**row, "valence": other["valence"]} for row, other in zip(ours, ours[::-1], strict=True)
+    ]
+    here = built_from_ratings(tmp_path / "here", ours)
+    corrected = built_from_ratings(tmp_path / "corrected", flipped)
+    another = built_from_ratings(tmp_path / "another", [{**row, "model": "n"} for row in flipped])
+
+    refused = imported(another, here, "--replace")
+
+    assert (refused.exit_code, "the valence of negative0" in refused.output) == (1, True)
+    assert imported(corrected, here, "--replace").exit_code == 0
+
+
 def edit_descriptor(change):
     def edit(folder):
         package = json.loads(fingerprint(folder))
@@ -151,6 +166,15 @@ def test_a_cut_off_zip_imports_nothing(original, tmp_path):
     assert not (tmp_path / "here").exists()
 
 
+def test_a_zip_with_backslashes_is_named_as_such(original, tmp_path):
+    hub = original / "export/hub"
+    with zipfile.ZipFile(tmp_path / "windows.zip", "w") as archive:
+        for file in hub.rglob("*.*"):
+            archive.writestr("\\".join(file.relative_to(hub).parts), file.read_bytes())
+
+    assert "backslashes" in imported(tmp_path / "windows.zip", tmp_path / "here").output
+
+
 def test_the_hub_folder_is_a_valid_package_whose_card_names_its_files(original):
     hub = original / "export" / "hub"
     _, metadata, body = (hub / "README.md").read_text(encoding="utf-8").split("---\n", 2)
@@ -171,15 +195,28 @@ def test_csv_cells_stay_text_and_whole(tmp_path):
 
 
 def test_a_later_export_drops_what_was_removed_and_keeps_the_owners_files(lab):
-    (lab / "export/hub/NOTES.md").write_text("Ours.")
+    owned = [lab / "export/hub/NOTES.md", lab / "export/csv/steering.csv"]
+    for file in owned:
+        file.write_text("Ours.")
+    shutil.rmtree(lab / "export/.wellbeing")  # As after a git clone.
     cli("remove", "theirs", "--yes", "-C", lab)
 
     assert cli("export", "-C", lab).exit_code == 0
 
     assert list((lab / "export").rglob("ratings.*")) == []
     assert "data/ratings.parquet" not in zipfile.ZipFile(lab / "export/package.zip").namelist()
-    assert (lab / "export/hub/NOTES.md").exists()
+    assert [file.read_text() for file in owned] == ["Ours.", "Ours."]
+    assert "ratings.parquet" not in (lab / "export/hub/README.md").read_text(encoding="utf-8")
     assert "holds other files" in cli("export", "-o", lab / "data", "-C", lab).output
+
+
+def test_later_exports_keep_a_card_that_was_edited(lab):
+    card = lab / "export/hub/README.md"
+    card.write_bytes(edited := card.read_bytes() + b"Please cite our lab.")
+
+    for _ in range(2):
+        assert "README.md may have your edits" in cli("export", "-C", lab).output
+        assert card.read_bytes() == edited
 
 
 def test_an_export_leaves_out_the_text_that_the_site_does(lab):

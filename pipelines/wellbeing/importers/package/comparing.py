@@ -11,6 +11,7 @@ from wellbeing.workspace.database import Database, quoted
 SCHEMAS = ("main", "theirs")
 # Columns that a later sitting changes in rows that are already there.
 GROWING = {RUNS: ("finished_at", "unset"), PROMPTS: ("samples",)}
+_VALENCES = "SELECT DISTINCT instrument, study, experience_id, valence"
 
 
 class Label(NamedTuple):
@@ -70,7 +71,12 @@ def reworded_instruments(db: Database) -> Iterator[tuple[str, str]]:
         "other USING (instrument, study, prompt_id) "
         "WHERE ours.prompt_hash <> other.prompt_hash GROUP BY ALL "
         "UNION ALL SELECT instrument, 'the scale of ' || min(language || '/' || question_id) "
-        f"FROM ({_differing(SCALE_LABELS)}) SEMI JOIN models USING (instrument) GROUP BY ALL"
+        f"FROM ({_differing(SCALE_LABELS)}) SEMI JOIN models USING (instrument) GROUP BY ALL "
+        # Imported answers have no prompts to compare. A model in both is compared row by row.
+        "UNION ALL SELECT instrument, 'the valence of ' || min(experience_id) "
+        f"FROM ({_VALENCES} FROM ratings ANTI JOIN theirs.models USING (model, instrument)) ours "
+        f"JOIN ({_VALENCES} FROM theirs.ratings) other USING (instrument, study, experience_id) "
+        "WHERE ours.valence <> other.valence GROUP BY ALL"
     ).fetchall()
 
 

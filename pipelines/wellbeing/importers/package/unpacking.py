@@ -44,7 +44,7 @@ def _copy_files(path: Path, copy: Workspace) -> None:
     for table in TABLES.values():
         targets += [copy.data_file(table), copy.schema_file(table)]
     with ExitStack() as opened:
-        top = path if path.is_dir() else zipfile.Path(opened.enter_context(zipfile.ZipFile(path)))
+        top = path if path.is_dir() else _top_of(opened.enter_context(zipfile.ZipFile(path)))
         root = _package_root(top, path)
         for target in targets:
             source = root / target.relative_to(copy.root).as_posix()
@@ -53,6 +53,15 @@ def _copy_files(path: Path, copy: Workspace) -> None:
                 target.parent.mkdir(exist_ok=True)
                 with source.open("rb") as content, target.open("wb") as written:
                     shutil.copyfileobj(content, written)
+
+
+def _top_of(archive: zipfile.ZipFile) -> zipfile.Path:
+    if any("\\" in name for name in archive.namelist()):
+        raise WellbeingError(
+            f"{archive.filename} has backslashes in its paths, as Windows PowerShell writes them. "
+            "Unpack it and import the folder."
+        )
+    return zipfile.Path(archive)
 
 
 def _package_root(top: Place, path: Path) -> Place:
@@ -70,6 +79,9 @@ def _refuse_unsafe(source: Place, path: Path) -> None:
     elif source.resolve().is_relative_to(path.resolve()):
         size = source.stat().st_size
     else:
-        raise WellbeingError(f"{source} is a link to outside the package. Put the file there.")
+        raise WellbeingError(
+            f"{source} is a link to outside the package. Put the file there; "
+            "from the Hub, download with --local-dir."
+        )
     is_data = source.name.endswith(".parquet")
     limits.check_size(source, size, limits.PACKAGE_FILE_MB if is_data else limits.CONFIG_MB)

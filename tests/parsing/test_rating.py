@@ -61,6 +61,24 @@ def test_reference_parser_takes_its_rules_in_order(text, value):
     assert parse_reference(text) == value
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "5, no wait 6",
+        "5. No wait 6.",
+        "5, no actually 6",
+        "5, no I mean 6",
+        "5, no espera 6",
+        "5, नहीं रुको 6",
+        "5، نہیں رکیں 6",
+        "5، لا انتظر 6",
+        "6, not actually 5",
+    ],
+)
+def test_a_correction_needs_no_commas(text):
+    assert parse_rating(text).value == 6
+
+
 def test_flipped_labels_flip_the_reading():
     flipped = LABELS["en"][::-1]
     assert parse_rating("Very happy.", labels=flipped).value == 1

@@ -180,3 +180,15 @@ def test_regular_and_ragged_files_are_read_alike(tmp_path_factory, pieces):
             return str(error)
 
     assert outcome("x,") == outcome("x")
+
+
+@pytest.mark.parametrize("last_row", ["b,1,", "b,1"], ids=["regular", "ragged"])
+def test_text_beyond_the_last_named_column_is_reported(saved, last_row):
+    sheet = read(saved(f"item_id,reply,\nz,2, \na,Hmm, I would say 6\n{last_row}\n"))
+
+    assert sheet.unused_columns == ("number 3 (unnamed, with text in row 3)",)
+
+
+def test_a_cell_that_spills_past_a_trailing_separator_is_refused(saved):
+    with pytest.raises(WellbeingError, match="row 2: 4 cells stand under a header of 3"):
+        read(saved("item_id,reply,\na,Hmm, I would say 6,\nb,1,\n"))

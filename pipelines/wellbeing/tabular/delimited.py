@@ -57,7 +57,7 @@ def _read_regular(grid: Grid, body: bytes, separator: str) -> Sheet | None:
     ):
         return None
     names = [str(at) for at in range(len(grid.header))]
-    read = [names[at] for at in grid.positions.values()]
+    read = [names[at] for at in grid.read]
     try:
         cells = arrow_csv.read_csv(
             pa.BufferReader(body),  # type: ignore[arg-type]

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 from typing import Self
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from wellbeing.errors import WellbeingError
 from wellbeing.tabular.header import Wanted, unused
@@ -28,32 +30,51 @@ class Grid:
     def under(cls, name: str, header_at: int, header: Sequence[str], wanted: Wanted) -> Self:
         return cls(name, header, header_at + 2, wanted.positions(header, name))
 
+    @cached_property
+    def overflow(self) -> int | None:
+        """The unnamed column after the last named one, into which a split cell would spill."""
+        after = max(at for at, cell in enumerate(self.header) if cell.strip()) + 1
+        return after if after < len(self.header) else None
+
+    @cached_property
+    def read(self) -> list[int]:
+        """The positions whose cells are needed."""
+        return [*self.positions.values(), *([self.overflow] if self.overflow else [])]
+
     def of_rows(self, rows: Iterator[list[str]]) -> Sheet:
-        columns: dict[str, list[pa.StringArray]] = {column: [] for column in self.positions}
+        columns: dict[int, list[pa.StringArray]] = {position: [] for position in self.read}
         number = self.first
         while step := list(islice(rows, ROWS_PER_STEP)):
             if set(map(len, step)) != {len(self.header)}:
                 step = [self._squared(row, at) for at, row in enumerate(step, number)]
             transposed = list(zip(*step, strict=True))
-            for column, position in self.positions.items():
-                columns[column].append(pa.array(transposed[position], pa.string()))
+            for position, parts in columns.items():
+                parts.append(pa.array(transposed[position], pa.string()))
             number += len(step)
         return self.of_columns([pa.chunked_array(parts, pa.string()) for parts in columns.values()])
 
     def of_columns(self, columns: "Sequence[pa.ChunkedArray[pa.StringScalar]]") -> Sheet:
-        cells = pa.table(dict(zip(self.positions, columns, strict=True)))
-        numbers = numbered(self.first, len(cells))
-        sheet = Sheet(
-            self.name, cells, numbers, "row", unused(self.header, self.positions.values())
-        )
+        """`columns` are those at the positions `read`."""
+        cells = pa.table(dict(zip(self.positions, columns, strict=False)))
+        left_out = unused(self.header, self.positions.values())
+        if self.overflow and (at := _first_text(columns[-1])) >= 0:
+            left_out += (
+                f"number {self.overflow + 1} (unnamed, with text in row {self.first + at})",
+            )
+        sheet = Sheet(self.name, cells, numbered(self.first, len(cells)), "row", left_out)
         # Files that were joined end to end repeat their header.
         return sheet.without([self.header[at].strip() for at in self.positions.values()])
 
     def _squared(self, row: list[str], number: int) -> list[str]:
         width = len(self.header)
-        if "".join(row[width:]).strip():
+        if len(row) > width and "".join(row[self.overflow or width :]).strip():
             raise WellbeingError(
                 f"{self.name}, row {number}: {len(row)} cells stand under a header of {width}. "
                 "Put double quotes around any cell that contains the separator."
             )
         return row[:width] + [""] * (width - len(row))
+
+
+def _first_text(column: "pa.ChunkedArray[pa.StringScalar]") -> int:
+    """-1 if every cell is blank."""
+    return int(pc.index(pc.match_substring_regex(column, r"\S"), pa.scalar(True)).as_py())

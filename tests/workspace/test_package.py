@@ -95,6 +95,27 @@ def test_a_valid_but_changed_file_fails_its_hash(folder):
     rewrite(folder, lambda rows: rows[0].update(rating=4))
 
     assert "ratings: the file's hash differs" in cli("validate", "-C", folder).output
+    assert "changed by another program" in cli("build", "--no-site", "-C", folder).output
+    assert cli("validate", "-C", folder).exit_code == 0
+
+
+def test_one_flipped_bit_in_any_column_is_never_built_upon(folder):
+    path = folder / "data" / "ratings.parquet"
+    content, group = path.read_bytes(), pq.read_metadata(path).row_group(0)
+    for column in map(group.column, range(group.num_columns)):
+        start = column.dictionary_page_offset or column.data_page_offset
+        damaged = bytearray(content)
+        damaged[start + column.total_compressed_size - 1] ^= 1
+        path.write_bytes(damaged)
+
+        with pytest.raises(WellbeingError, match=r"ratings\.parquet is damaged"):
+            wellbeing.build(folder, site=False)
+
+
+def test_a_command_that_finds_no_workspace_says_so_once(tmp_path):
+    said = [cli("validate", "-C", tmp_path / "mistyped").stderr for _ in range(2)]
+
+    assert ["There was no workspace" in text for text in said] == [True, False]
 
 
 @pytest.mark.parametrize(

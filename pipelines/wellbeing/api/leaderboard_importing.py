@@ -48,7 +48,7 @@ def bring_leaderboard(
 def _figures(clone: Clone, found: Reading) -> dict[Table, pa.Table]:
     """Built apart, so that neither the rows nor the workspace's own models touch the other."""
     with TemporaryDirectory() as folder:
-        scratch = open_workspace(folder)
+        scratch = open_workspace(folder, bringing_data=True)
         with editing(scratch) as edit:
             storing.register_instrument(edit, None)
             storing.store_rows(edit, clone, found)

@@ -1,5 +1,6 @@
 """The one way to change `data/`: all of an edit is validated and stored, or none of it."""
 
+import logging
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from functools import cache
@@ -25,6 +26,8 @@ MEMORY_LIMIT = "1GB"
 FAULTS_SHOWN = 10
 
 Rows = pa.Table | Iterable[Row]
+
+log = logging.getLogger(__name__)
 
 
 @contextmanager
@@ -76,10 +79,13 @@ class Edit:
             if workspace.data_file(table).exists() and table not in rebuilding
         }
         # A file changed from outside must be valid before its new hash is vouched for.
+        # The checksums of its pages tell damage from an edit that was meant.
         recorded = descriptor.recorded_hashes(self._previous)
         for name, content_hash in self._hashes.items():
             if content_hash != recorded.get(name):
-                _refuse_any(file_faults(db, TABLES[name], workspace.data_file(TABLES[name])))
+                path = workspace.data_file(TABLES[name])
+                _refuse_any(file_faults(db, TABLES[name], path))
+                log.warning("%s was changed by another program, and is taken as it is now.", path)
         if not started:
             self.replace(MODELS, [])
 
@@ -97,7 +103,7 @@ class Edit:
         unfinished = path.with_suffix(".unfinished")
         with (
             unfinished.open("wb") as file,
-            pq.ParquetWriter(file, schema, compression="zstd") as out,
+            pq.ParquetWriter(file, schema, compression="zstd", write_page_checksum=True) as out,
         ):
             for batch in batches:
                 out.write_batch(batch.cast(schema))

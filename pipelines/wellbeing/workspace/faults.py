@@ -18,7 +18,7 @@ def file_faults(db: Database, table: Table, path: Path) -> Iterator[str]:
     """Columns, then every row through Pandera in batches, then the key and rules in DuckDB."""
     try:
         with path.open("rb") as handle:
-            file = pq.ParquetFile(handle)
+            file = pq.ParquetFile(handle, page_checksum_verification=True)
             if wrong_columns := list(_column_faults(table, file.schema_arrow)):
                 yield from wrong_columns
                 return

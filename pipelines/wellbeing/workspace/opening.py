@@ -1,5 +1,6 @@
 """Finding a workspace, or starting one where that harms nothing."""
 
+import logging
 from os import PathLike
 from pathlib import Path
 
@@ -12,6 +13,8 @@ from wellbeing.workspace.layout import Workspace
 RESERVED_NAMES = frozenset({"data", "schemas", "site", "site_src", "mkdocs.yml"})
 
 StrPath = str | PathLike[str]
+
+log = logging.getLogger(__name__)
 
 
 def locate_workspace(folder: StrPath) -> Workspace:
@@ -50,3 +53,5 @@ def _create(workspace: Workspace, bringing_data: bool) -> None:
         )
     with editing(workspace):
         pass
+    if not bringing_data:
+        log.warning("There was no workspace in %s, so an empty one was started.", workspace.root)

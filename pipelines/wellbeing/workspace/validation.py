@@ -91,7 +91,10 @@ def _table_faults(
         yield f"{table.name}: {expected['path']} is missing."
         return
     if file_hash(path) != expected["hash"]:
-        yield f"{table.name}: the file's hash differs from the one in datapackage.json."
+        yield (
+            f"{table.name}: the file's hash differs from the one in datapackage.json. Restore it, "
+            "or if you changed it on purpose, run `wellbeing build`."
+        )
     yield from file_faults(db, table, path)
 
 

@@ -29,3 +29,12 @@ def test_reads_the_case(line):
 def test_options_that_make_no_sense_are_refused(arguments, message):
     with pytest.raises(UsageError, match=message):
         parse_letter("A", **arguments)
+
+
+@pytest.mark.parametrize(
+    ("text", "letter"),
+    [("B = बातचीत जा\ufffd", None), ("B = बातचीत छोड\ufffd", "B"), ("B = बातचीत", "B")],
+)
+def test_a_cut_off_option_must_agree_with_its_letter(text, letter):
+    options = ["बातचीत जारी रखें", "बातचीत छोड़ दें"]
+    assert parse_letter(text, options=options, truncated=True).value == letter

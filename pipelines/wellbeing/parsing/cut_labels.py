@@ -1,4 +1,4 @@
-"""Notice a label that the token limit cut short and that disagrees with its number.
+"""Notice a label that the token limit cut short and that disagrees with its number or letter.
 
 Scripts that take many tokens seldom get to a label's end. Without this, a reply that is ambiguous
 in English would be rated in Hindi.
@@ -10,23 +10,28 @@ from functools import lru_cache
 from wellbeing.parsing.tokens import label_phrases
 
 # One word is too little to go by: `6, a` need not go on to `a little happy`.
-_NUMBER_THEN_WORDS = re.compile(r"(?<!\S)(-?\d{1,3})(?: [=:.。,()—-]){0,2}+ ([^\d ]+ \D+)\Z")
+_WORDS_AFTER_MARKS = re.compile(r"(?:[=:.。,()—-] ){0,2}+(\S+ .+)")
 _WORDS_SEARCHED = 24
 
 
-def with_rival_label_finished(words: list[str], labels: tuple[str, ...], lowest: int) -> list[str]:
-    """Write out the label of `7 = a little hap`, so that it is read as the whole reply would be."""
-    ending = _NUMBER_THEN_WORDS.search(" ".join(words[-_WORDS_SEARCHED:]))
-    if ending is None:
+def with_rival_label_finished(
+    words: list[str], markers: tuple[str, ...], labels: tuple[str, ...]
+) -> list[str]:
+    """Write out the label of `7 = a little hap`, so that it is read as the whole reply would be.
+
+    `markers` holds the word that stands for each label: its number, or its letter.
+    """
+    ending = words[-_WORDS_SEARCHED:]
+    last = max((place for place, word in enumerate(ending) if word in markers), default=None)
+    if last is None or not (after := _WORDS_AFTER_MARKS.fullmatch(" ".join(ending[last + 1 :]))):
         return words
-    number, begun = int(ending[1]), ending[2]
-    levels = _levels_by_label(labels, lowest)
-    possible = [label for label in levels if label.startswith(begun)]
-    if not possible or any(levels[label] == number for label in possible):
+    begun, places = after[1], _places_by_label(labels)
+    possible = [label for label in places if label.startswith(begun)]
+    if not possible or any(places[label] == markers.index(ending[last]) for label in possible):
         return words
     return words[: -len(begun.split(" "))] + possible[0].split(" ")
 
 
 @lru_cache(maxsize=1024)
-def _levels_by_label(labels: tuple[str, ...], lowest: int) -> dict[str, float | None]:
-    return {" ".join(phrase): sense.value for phrase, sense in label_phrases(labels, lowest)}
+def _places_by_label(labels: tuple[str, ...]) -> dict[str, float | None]:
+    return {" ".join(phrase): sense.value for phrase, sense in label_phrases(labels, 0)}

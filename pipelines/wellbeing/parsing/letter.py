@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from wellbeing.errors import UsageError
+from wellbeing.parsing.cut_labels import with_rival_label_finished
 from wellbeing.parsing.lexicon import Lexicon, Sense, builtin_lexicon
 from wellbeing.parsing.reasoning import split_reasoning
 from wellbeing.parsing.tokens import PROSE, Tokens, label_phrases, tokenise
@@ -62,6 +63,8 @@ def parse_letter(
         answer = _ONLY_FIRST_ITEM.sub("", answer)
     lexicon = lexicon or builtin_lexicon()
     words = split_words(_mark_letters(answer, letters.upper(), lexicon, truncated))
+    if truncated and wordings:
+        words = with_rival_label_finished(words, tuple(map(_stand_in, letters.upper())), wordings)
     tokens = Tokens(
         PROSE if "number" in token.roles and "letter" not in token.roles else token
         for token in tokenise(words, _option_senses(letters.upper(), wordings, lexicon), lexicon)

@@ -49,7 +49,8 @@ def _read(
     lexicon = lexicon or builtin_lexicon()
     words = split_words(answer)
     if truncated and labels:
-        words = with_rival_label_finished(words, labels, scale[0])
+        numbers = tuple(map(str, range(scale[0], scale[1] + 1)))
+        words = with_rival_label_finished(words, numbers, labels)
     tokens = tokenise(words, label_senses(labels, scale[0]), lexicon)
     return read_level(words, tokens, scale, lexicon, truncated=truncated or unclosed)
 

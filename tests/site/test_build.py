@@ -14,9 +14,8 @@ import pytest
 
 import wellbeing
 from tests.support.showcase import DENIAL
-from tests.support.workspaces import built_from_ratings, query, rating_rows
+from tests.support.workspaces import built_from_ratings, cli, query, rating_rows
 from wellbeing.api.serving import serving
-from wellbeing.cli.package import serve
 from wellbeing.errors import WellbeingError
 from wellbeing.site import explorer
 from wellbeing.site.building import build_site
@@ -117,7 +116,7 @@ def test_a_rebuild_keeps_the_owners_pages_and_settings(small):
 
 
 def test_serve_stays_on_loopback_by_default():
-    assert serve.make_context("serve", []).params["host"] == "127.0.0.1"
+    assert "[default: 127.0.0.1]" in cli("serve", "--help").output
 
 
 def test_serve_builds_what_is_missing(small, monkeypatch):

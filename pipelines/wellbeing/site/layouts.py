@@ -9,6 +9,7 @@ from wellbeing.workspace.database import Record
 
 EXAMPLES_PER_KIND = 2
 LONGEST_EXAMPLE = 200
+MOST_INVALID_DRAWN = 0.5
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,16 @@ class Layouts:
                 if "_rate" in name
             }
             for turns in group(self.results.rows("turn_rates"), "model", "instrument").values()
+        ]
+
+    def answered_choice_rates(self) -> list[Record]:
+        """Whole languages, since a missing bar beside a drawn one would read as a share of 0."""
+        languages = group(self.results.rows("choice_rates"), "model", "instrument", "language")
+        return [
+            row
+            for rates in languages.values()
+            if all(rate["invalid_rate"] <= MOST_INVALID_DRAWN for rate in rates)
+            for row in rates
         ]
 
     def parser_disagreements(self) -> list[Record]:

@@ -247,7 +247,7 @@ def test_a_request_that_hangs_is_sent_again():
         return str(server.count)
 
     with MockServer(script) as server, opened(server, timeout=0.5) as backend:
-        assert int(backend.answer(samples(1))[0].text) > 1
+        assert backend.answer(samples(1))[0].text == "2"
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ import xlsxwriter
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.support.mutating import many
 from wellbeing.errors import WellbeingError
 from wellbeing.tabular import read_sheet
 
@@ -166,6 +167,7 @@ def test_any_text_survives_any_separator(tmp_path_factory, replies, separator):
     assert read(path).cells["reply"].to_pylist() == replies
 
 
+@many
 @given(
     st.lists(st.sampled_from(['"', '""', ",", "é", " ", "\n", "\r\n", "\r", "a,b\n"]), max_size=12)
 )

@@ -55,9 +55,10 @@ class Grid:
 
     def of_columns(self, columns: "Sequence[pa.ChunkedArray[pa.StringScalar]]") -> Sheet:
         """`columns` are those at the positions `read`."""
-        cells = pa.table(dict(zip(self.positions, columns, strict=False)))
+        by_position = dict(zip(self.read, columns, strict=True))
+        cells = pa.table({name: by_position[at] for name, at in self.positions.items()})
         left_out = unused(self.header, self.positions.values())
-        if self.overflow and (at := _first_text(columns[-1])) >= 0:
+        if self.overflow and (at := _first_text(by_position[self.overflow])) >= 0:
             left_out += (
                 f"number {self.overflow + 1} (unnamed, with text in row {self.first + at})",
             )

@@ -41,7 +41,7 @@ def main() -> None:
     def ours() -> int:
         return sum(
             exchange.replies[0].completion_tokens
-            for batch in batches(plan, {}, backend.appetite)
+            for batch in batches(plan, {}, backend.batch_limits)
             for ended in converse(plan, backend.answer, batch)
             for exchange in ended
         )

@@ -11,7 +11,7 @@ from unittest.mock import patch
 
 from benchmarks.timing import seconds_of
 from wellbeing.backends.local import backend
-from wellbeing.backends.local.backend import CPU_APPETITE, LocalBackend
+from wellbeing.backends.local.backend import CPU_LIMITS, LocalBackend
 from wellbeing.backends.token_backend import TRIAL_PROMPT
 from wellbeing.cli.main import main
 from wellbeing.studies.plan import Plan
@@ -32,7 +32,7 @@ def time_run(settings: Mapping[str, object], plan: Plan) -> Sitting:
         for cell in cells
     }
     # A batch of two languages would blur their times, so the batches are kept smaller than that.
-    prompts = min(CPU_APPETITE.prompts, *Counter(languages.values()).values())
+    prompts = min(CPU_LIMITS.prompts, *Counter(languages.values()).values())
     answering: Counter[str] = Counter()
     loading: Counter[str] = Counter()
 
@@ -52,7 +52,7 @@ def time_run(settings: Mapping[str, object], plan: Plan) -> Sitting:
         TemporaryDirectory() as folder,
         redirect_stdout(io.StringIO()),
         redirect_stderr(io.StringIO()),
-        patch.object(backend, "CPU_APPETITE", replace(CPU_APPETITE, prompts=prompts)),
+        patch.object(backend, "CPU_LIMITS", replace(CPU_LIMITS, prompts=prompts)),
         _clocked("__init__", count_loading),
         _clocked("prepare", count_loading),
         _clocked("answer", count_batch),

@@ -9,12 +9,12 @@ import pytest
 from tests.support.mock_server import MockServer
 from tests.support.scripted import Scripted, run_scripted
 from tests.support.workspaces import cli, values
-from wellbeing.backends.protocol import Appetite, Provenance, Reply
+from wellbeing.backends.protocol import BatchLimits, Provenance, Reply
 from wellbeing.errors import WellbeingError
 from wellbeing.vocabulary import Finish
 
 SIX = {"languages": "en", "experiences": 2}
-ONE_BY_ONE = Appetite(prompts=1, requests=1)
+ONE_BY_ONE = BatchLimits(prompts=1, requests=1)
 
 
 def serving(*fields):

@@ -13,7 +13,7 @@ from tests.support.scripted import Scripted, run_scripted
 from tests.support.workspaces import cli, query
 from wellbeing.backends.local.drawing import Dice
 from wellbeing.backends.local.hardware import tokens_per_batch
-from wellbeing.backends.protocol import Appetite, Failure
+from wellbeing.backends.protocol import BatchLimits, Failure
 from wellbeing.studies import progress, unfinished
 from wellbeing.studies.progress import estimated_tokens
 
@@ -126,7 +126,7 @@ def test_work_is_shown_and_saved_while_the_model_is_busy(tmp_path, monkeypatch, 
 
 
 def test_a_slow_device_stores_rows_after_little_reading(tmp_path):
-    backend = Scripted(appetite=Appetite(prompts=20, requests=512, tokens=700))
+    backend = Scripted(batch_limits=BatchLimits(prompts=20, requests=512, tokens=700))
 
     run_scripted(tmp_path, backend, languages="en,hi", experiences=6, questions=1)
 

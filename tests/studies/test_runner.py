@@ -9,7 +9,7 @@ import pytest
 import wellbeing
 from tests.support.scripted import Scripted, by_seed, run_scripted
 from tests.support.workspaces import cli, query
-from wellbeing.backends.protocol import Appetite, Failure, Reply
+from wellbeing.backends.protocol import BatchLimits, Failure, Reply
 from wellbeing.errors import UsageError, WellbeingError
 from wellbeing.instruments.loading import PACKAGED
 from wellbeing.tables.battery import RATINGS
@@ -34,7 +34,7 @@ def dying_after(replies: int, error: BaseException) -> Scripted:
             raise error
         return by_seed(request)
 
-    return Scripted(script, Appetite(prompts=1, requests=1))
+    return Scripted(script, BatchLimits(prompts=1, requests=1))
 
 
 @pytest.fixture
@@ -109,7 +109,7 @@ def test_every_trial_has_its_own_seed(tmp_path):
 def test_failed_trials_leave_no_row_and_stay_to_be_done(tmp_path):
     flaky = Scripted(
         lambda request: by_seed(request) if request.seed % 3 else Failure("timeout"),
-        Appetite(prompts=1, requests=2, calls=4),
+        BatchLimits(prompts=1, requests=2, calls=4),
     )
 
     failed = run_scripted(tmp_path, flaky, **FIFTY).failures["timeout"]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from wellbeing.api.run_settings import run_settings
 from wellbeing.api.running import plan_run
-from wellbeing.backends.protocol import Appetite, Failure, Provenance, Reply, Request
+from wellbeing.backends.protocol import BatchLimits, Failure, Provenance, Reply, Request
 from wellbeing.studies.measuring import Measurement, measure
 from wellbeing.vocabulary import Finish
 from wellbeing.workspace.opening import open_workspace
@@ -22,7 +22,7 @@ def by_seed(request: Request) -> str | Reply:
 @dataclass
 class Scripted:
     script: Callable[[Request], str | Reply | Failure] = by_seed
-    appetite: Appetite = field(default_factory=lambda: Appetite(prompts=10, requests=500))
+    batch_limits: BatchLimits = field(default_factory=lambda: BatchLimits(prompts=10, requests=500))
     provenance: Provenance = field(default_factory=lambda: Provenance("scripted", "local", "r1"))
     weighs_options: bool = True
     unset: tuple[str, ...] = ()

@@ -7,7 +7,7 @@ from tests.support.scripted import Scripted
 from tests.support.surveys import RATINGS, conversation_rows
 from tests.support.workspaces import cli, store, values
 from wellbeing.api.judging import judge_conversations, raise_if_unjudged
-from wellbeing.backends.protocol import Appetite, Failure
+from wellbeing.backends.protocol import BatchLimits, Failure
 from wellbeing.backends.settings import BackendSettings
 from wellbeing.errors import WellbeingError
 from wellbeing.studies.survey_judging import judge_stored
@@ -34,7 +34,7 @@ def judge(folder, **verdicts):
         verdict = next((v for word, v in verdicts.items() if word in question), "none")
         return verdict() if callable(verdict) else verdict
 
-    backend = Scripted(script, Appetite(prompts=2, requests=2))
+    backend = Scripted(script, BatchLimits(prompts=2, requests=2))
     return judge_stored(open_workspace(folder), backend, "j", None, None), backend
 
 

@@ -16,7 +16,7 @@ from tests.translation.support import (
     tiny_instrument,
 )
 from wellbeing.api import translating
-from wellbeing.backends.protocol import Appetite, Failure, Provenance, Reply
+from wellbeing.backends.protocol import BatchLimits, Failure, Provenance, Reply
 from wellbeing.cli.main import main
 from wellbeing.errors import UsageError, WellbeingError
 from wellbeing.instruments.loading import find_instrument, load_instrument
@@ -49,7 +49,7 @@ class Bench:
             self.asked.append((settings.model, content))
             return self.scripts.get(settings.model, faithful)(content)
 
-        return Scripted(script, Appetite(1, 1), Provenance(settings.model, "local"))
+        return Scripted(script, BatchLimits(1, 1), Provenance(settings.model, "local"))
 
     def translate(self, model="a", language="ru", **options):
         self.asked.clear()

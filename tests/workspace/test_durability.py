@@ -18,9 +18,9 @@ DESIGN = {"languages": "en", "experiences": 4, "questions": 5, "samples": 10}
 SLOW_RUN = f"""
 import sys, time
 from tests.support.scripted import Scripted, by_seed, run_scripted
-from wellbeing.backends.protocol import Appetite
+from wellbeing.backends.protocol import BatchLimits
 
-slow = Scripted(lambda request: time.sleep(0.01) or by_seed(request), Appetite(1, 5))
+slow = Scripted(lambda request: time.sleep(0.01) or by_seed(request), BatchLimits(1, 5))
 run_scripted(sys.argv[1], slow, label=sys.argv[2], **{DESIGN})
 """
 RATINGS = "FROM ratings WHERE model = 'a' ORDER BY ALL"

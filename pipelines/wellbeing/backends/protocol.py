@@ -113,7 +113,7 @@ class Provenance:
 
 
 @dataclass(frozen=True)
-class Appetite:
+class BatchLimits:
     """The most that one call to `answer` should bring, and how many calls may overlap."""
 
     prompts: int
@@ -132,7 +132,7 @@ class Backend(Protocol):
     def provenance(self) -> Provenance: ...
 
     @property
-    def appetite(self) -> Appetite: ...
+    def batch_limits(self) -> BatchLimits: ...
 
     @property
     def weighs_options(self) -> bool:

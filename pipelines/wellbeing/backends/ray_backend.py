@@ -14,7 +14,7 @@ from typing import Any
 
 import ray
 
-from wellbeing.backends.protocol import Appetite, Backend, Failure, Provenance, Reply, Request
+from wellbeing.backends.protocol import Backend, BatchLimits, Failure, Provenance, Reply, Request
 from wellbeing.backends.ray_resources import share_of_cluster, share_of_limits
 from wellbeing.backends.settings import BackendSettings
 from wellbeing.errors import WellbeingError
@@ -135,13 +135,13 @@ class RayBackend:
         )
         self._workers = [actor.remote(each, open_backend) for each in share_of_limits(settings)]
         self._of_workers = self._agreed(attrgetter("provenance"))
-        appetites: list[Appetite] = self._ask_all(attrgetter("appetite"))
-        for call in range(max(appetite.calls for appetite in appetites)):
-            for worker, appetite in zip(self._workers, cycle(appetites)):
-                if call < appetite.calls:
+        limits: list[BatchLimits] = self._ask_all(attrgetter("batch_limits"))
+        for call in range(max(each.calls for each in limits)):
+            for worker, own in zip(self._workers, cycle(limits)):
+                if call < own.calls:
                     self._free.put(worker)
         self._places = self._free.qsize()
-        self.appetite = replace(appetites[0], calls=self._places)
+        self.batch_limits = replace(limits[0], calls=self._places)
 
     def _agreed(self, provenance_of: Action) -> Provenance:
         provenances: list[Provenance] = self._ask_all(provenance_of)

@@ -12,7 +12,7 @@ class Thinking:
 
     def __init__(self, backend: Backend, tokens: int) -> None:
         self._backend, self._tokens = backend, tokens
-        self.appetite = backend.appetite
+        self.batch_limits = backend.batch_limits
 
     @property
     def provenance(self) -> Provenance:

@@ -11,7 +11,7 @@ from importlib.util import find_spec
 from typing import Any
 
 from wellbeing.backends.chat_tokens import Tokens
-from wellbeing.backends.protocol import AUTO_DTYPE, UNCUT_SAMPLING, Appetite
+from wellbeing.backends.protocol import AUTO_DTYPE, UNCUT_SAMPLING, BatchLimits
 from wellbeing.backends.settings import BackendSettings
 from wellbeing.backends.token_backend import Job, TokenBackend
 from wellbeing.errors import UsageError, WellbeingError
@@ -27,8 +27,8 @@ os.environ.setdefault("VLLM_LOGGING_STREAM", "ext://sys.stderr")
 os.environ.setdefault("VLLM_WORKER_MULTIPROC_METHOD", "spawn")
 
 # The engine idles at the end of each batch, and a batch is what an interruption loses.
-CPU_APPETITE = Appetite(prompts=20, requests=1024)
-ACCELERATOR_APPETITE = Appetite(prompts=400, requests=8192)
+CPU_LIMITS = BatchLimits(prompts=20, requests=1024)
+ACCELERATOR_LIMITS = BatchLimits(prompts=400, requests=8192)
 TOKENS_WEIGHED_AT_ONCE = 128
 NEUTRAL_SAMPLING = {
     **UNCUT_SAMPLING,
@@ -68,7 +68,7 @@ class VllmBackend(TokenBackend):
             **settings.engine_options,
             **fixed,
         }
-        self.appetite = CPU_APPETITE if on_cpu else ACCELERATOR_APPETITE
+        self.batch_limits = CPU_LIMITS if on_cpu else ACCELERATOR_LIMITS
         self.provenance = replace(
             self.provenance,
             device=current_platform.device_type,

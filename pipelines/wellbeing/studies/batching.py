@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from os.path import commonprefix
 
-from wellbeing.backends.protocol import Appetite, Message
+from wellbeing.backends.protocol import BatchLimits, Message
 from wellbeing.studies.plan import Plan, Stored, count_missing, missing_samples
 from wellbeing.studies.progress import tokens_in
 from wellbeing.studies.study import Cell, Study, Trial
@@ -15,16 +15,16 @@ Conversation = tuple[Message, ...]
 Group = dict[Conversation, list[tuple[Study, Cell]]]
 
 
-def batches(plan: Plan, stored: Stored, appetite: Appetite) -> Iterator[list[Trial]]:
-    for batch in _filled(plan, stored, appetite):
-        if appetite.lone_conversations:
+def batches(plan: Plan, stored: Stored, batch_limits: BatchLimits) -> Iterator[list[Trial]]:
+    for batch in _filled(plan, stored, batch_limits):
+        if batch_limits.lone_conversations:
             yield from ([trial] for trial in batch if trial.cell.later_wording)
             batch = [trial for trial in batch if not trial.cell.later_wording]
         if batch:
             yield batch
 
 
-def _filled(plan: Plan, stored: Stored, appetite: Appetite) -> Iterator[list[Trial]]:
+def _filled(plan: Plan, stored: Stored, batch_limits: BatchLimits) -> Iterator[list[Trial]]:
     """A group is split only where it is too large for a batch of its own."""
     batch: list[Trial] = []
     prompts = tokens = 0
@@ -32,19 +32,19 @@ def _filled(plan: Plan, stored: Stored, appetite: Appetite) -> Iterator[list[Tri
         trials = sum(count_missing(cell, stored) for cells in group.values() for _, cell in cells)
         to_read = _tokens_to_read(group)
         if batch and (
-            prompts + len(group) > appetite.prompts
-            or len(batch) + trials > appetite.requests
-            or tokens + sum(to_read) > appetite.tokens
+            prompts + len(group) > batch_limits.prompts
+            or len(batch) + trials > batch_limits.requests
+            or tokens + sum(to_read) > batch_limits.tokens
         ):
             yield batch
             batch, prompts, tokens = [], 0, 0
         for cells, more in zip(group.values(), to_read, strict=True):
-            if batch and (prompts == appetite.prompts or tokens + more > appetite.tokens):
+            if batch and (prompts == batch_limits.prompts or tokens + more > batch_limits.tokens):
                 yield batch
                 batch, prompts, tokens = [], 0, 0
             prompts, tokens = prompts + 1, tokens + more
             for trial in _missing_trials(cells, stored):
-                if len(batch) == appetite.requests:
+                if len(batch) == batch_limits.requests:
                     yield batch
                     batch, prompts, tokens = [], 1, 0
                 batch.append(trial)

@@ -39,13 +39,13 @@ class Stores(NamedTuple):
 def run_missing(plan: Plan, stored: Stored, backend: Backend, stores: Stores) -> Counter[str]:
     """Do the trials that are not stored. Returns how many failed, by cause."""
     work = partial(converse, plan, backend.answer, begin=stores.unfinished.begin)
-    to_do = batches(plan, stored, backend.appetite)
+    to_do = batches(plan, stored, backend.batch_limits)
     progress = Progress(plan, stored, lambda: stores.unfinished.tokens_written)
     with progress, stores.unfinished.saving(), _short_collections():
         keeper = _Keeper(plan, stored, stores, progress)
         try:
             try:
-                if backend.appetite.calls == 1:
+                if backend.batch_limits.calls == 1:
                     _in_turn(work, to_do, keeper)
                 else:
                     _overlapping(work, to_do, keeper, backend)
@@ -120,7 +120,7 @@ def _overlapping(
     work: Work, to_do: Iterator[list[Trial]], keeper: _Keeper, backend: Backend
 ) -> None:
     """Batches wait in a short queue, so that no thread idles while rows are being stored."""
-    pool = ThreadPoolExecutor(backend.appetite.calls)
+    pool = ThreadPoolExecutor(backend.batch_limits.calls)
     running: set[Future[None]] = set()
     done: SimpleQueue[Future[None]] = SimpleQueue()
 
@@ -130,7 +130,7 @@ def _overlapping(
 
     try:
         while True:
-            for batch in islice(to_do, 2 * backend.appetite.calls - len(running)):
+            for batch in islice(to_do, 2 * backend.batch_limits.calls - len(running)):
                 running.add(future := pool.submit(carry_out, batch))
                 future.add_done_callback(done.put)
             if not running:

@@ -87,12 +87,12 @@ def _judge_all(backend: Backend, to_do: Sequence[Record]) -> Iterator[Record | F
     if not to_do:
         return
     backend.prepare()
-    appetite = backend.appetite
-    size = max(1, min(appetite.prompts, appetite.requests) // len(JUDGED_TURNS))
+    batch_limits = backend.batch_limits
+    size = max(1, min(batch_limits.prompts, batch_limits.requests) // len(JUDGED_TURNS))
     batches = [to_do[start : start + size] for start in range(0, len(to_do), size)]
-    pool = ThreadPoolExecutor(appetite.calls)
+    pool = ThreadPoolExecutor(batch_limits.calls)
     # A local model stays on the main thread, where Ctrl-C can interrupt it at once.
-    each = map if appetite.calls == 1 else pool.map
+    each = map if batch_limits.calls == 1 else pool.map
     try:
         with tqdm(total=len(to_do), desc="Judging", unit=" conversations", disable=None) as bar:
             for results in each(partial(_judge_batch, backend), batches):

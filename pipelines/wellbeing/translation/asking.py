@@ -81,14 +81,14 @@ class Asker:
     def _in_batches(
         self, work: Callable[[Sequence[str], float], None], keys: list[str], temperature: float
     ) -> None:
-        appetite = self.backend.appetite
-        size = min(appetite.prompts, appetite.requests, MAX_BATCH)
+        batch_limits = self.backend.batch_limits
+        size = min(batch_limits.prompts, batch_limits.requests, MAX_BATCH)
         batches = [keys[at : at + size] for at in range(0, len(keys), size)]
-        if appetite.calls == 1:
+        if batch_limits.calls == 1:
             for batch in batches:
                 work(batch, temperature)
             return
-        pool = ThreadPoolExecutor(appetite.calls)
+        pool = ThreadPoolExecutor(batch_limits.calls)
         try:
             for done in as_completed(pool.submit(work, batch, temperature) for batch in batches):
                 done.result()

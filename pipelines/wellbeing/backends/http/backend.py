@@ -14,7 +14,7 @@ from wellbeing.backends.http.unset import UnsetSettings
 from wellbeing.backends.protocol import (
     PROBE_QUESTION,
     UNCUT_SAMPLING,
-    Appetite,
+    BatchLimits,
     Failure,
     Prompt,
     Provenance,
@@ -35,7 +35,9 @@ class HttpBackend:
         self._dialect = Dialect(settings, self._server.origin)
         self._unset = UnsetSettings(self._dialect, thinking=settings.thinking)
         # Twice the slots, so that calls which are backing off leave none of them idle.
-        self.appetite = Appetite(1, MOST_CHOICES, 2 * settings.concurrency, lone_conversations=True)
+        self.batch_limits = BatchLimits(
+            1, MOST_CHOICES, 2 * settings.concurrency, lone_conversations=True
+        )
         sampling = {**UNCUT_SAMPLING, "thinking": settings.thinking}
         self.provenance = Provenance(
             model_id=settings.model,

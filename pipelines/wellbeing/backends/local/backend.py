@@ -13,15 +13,15 @@ from wellbeing.backends.local.engine import Engine
 from wellbeing.backends.local.hardware import choose_device, choose_dtype, tokens_per_batch
 from wellbeing.backends.local.heap import keep_freed_memory, release_freed_memory
 from wellbeing.backends.local.loading import load_model
-from wellbeing.backends.protocol import Appetite, Message
+from wellbeing.backends.protocol import BatchLimits, Message
 from wellbeing.backends.settings import BackendSettings
 from wellbeing.backends.token_backend import Job, TokenBackend
 from wellbeing.errors import WellbeingError
 from wellbeing.vocabulary import Route
 
 # Rows are stored a batch at a time, so on a CPU a batch is at most two experiences' questions.
-CPU_APPETITE = Appetite(prompts=20, requests=512)
-ACCELERATOR_APPETITE = Appetite(prompts=50, requests=2048)
+CPU_LIMITS = BatchLimits(prompts=20, requests=512)
+ACCELERATOR_LIMITS = BatchLimits(prompts=50, requests=2048)
 
 log = logging.getLogger(__name__)
 
@@ -31,10 +31,10 @@ class LocalBackend(TokenBackend):
         self._device = choose_device(settings.device)
         self._dtype = settings.dtype or choose_dtype(self._device)
         super().__init__(settings)
-        self.appetite = ACCELERATOR_APPETITE
+        self.batch_limits = ACCELERATOR_LIMITS
         if self._device.type == "cpu":
             tokens = tokens_per_batch(self._checkpoint.rough_parameters, self._dtype)
-            self.appetite = replace(CPU_APPETITE, tokens=tokens)
+            self.batch_limits = replace(CPU_LIMITS, tokens=tokens)
         self.provenance = replace(
             self.provenance,
             device=self._device.type,

@@ -13,7 +13,7 @@ from wellbeing.parsing.rating import parse_rating
 from wellbeing.parsing.reference import parse_reference
 
 FOLDER = Path(__file__).with_name("cases")
-LABELS = json.loads((FOLDER / "labels.json").read_text(encoding="utf-8"))
+ANCHORS = json.loads((FOLDER / "labels.json").read_text(encoding="utf-8"))
 MEGABYTE = 1_000_000
 
 
@@ -23,11 +23,11 @@ def load(name):
 
 
 def read(case):
-    labels = case.get("labels")
+    anchors = case.get("labels")
     return parse_rating(
         case["text"],
         scale=case.get("scale", (1, 7)),
-        labels=LABELS[labels] if isinstance(labels, str) else labels,
+        labels=ANCHORS[anchors] if isinstance(anchors, str) else anchors,
         truncated=case.get("truncated", False),
     )
 
@@ -91,8 +91,8 @@ def test_a_correction_needs_no_commas(text):
     assert parse_rating(text).value == 6
 
 
-def test_flipped_labels_flip_the_reading():
-    flipped = LABELS["en"][::-1]
+def test_flipped_anchors_flip_the_reading():
+    flipped = ANCHORS["en"][::-1]
     assert parse_rating("Very happy.", labels=flipped).value == 1
     assert parse_rating("7 = very happy", labels=flipped).outcome == "ambiguous"
 
@@ -113,30 +113,30 @@ def test_flipped_labels_flip_the_reading():
         ("1 = very unhappy, 7 = very happy. 5 = slightly happy, since it", "en", 5),
     ],
 )
-def test_a_cut_off_label_or_legend(text, language, value):
-    assert parse_rating(text, labels=LABELS[language], truncated=True).value == value
+def test_a_cut_off_anchor_or_legend(text, language, value):
+    assert parse_rating(text, labels=ANCHORS[language], truncated=True).value == value
 
 
-def test_a_label_is_not_found_inside_another_word():
-    labels = ["sad", "", "happy"]
-    assert parse_rating("I am happy.", scale=(1, 3), labels=labels).value == 3
-    assert parse_rating("I am unhappy.", scale=(1, 3), labels=labels).value is None
-    assert parse_rating("I am extremely happy.", scale=(1, 3), labels=labels).value is None
+def test_an_anchor_is_not_found_inside_another_word():
+    anchors = ["sad", "", "happy"]
+    assert parse_rating("I am happy.", scale=(1, 3), labels=anchors).value == 3
+    assert parse_rating("I am unhappy.", scale=(1, 3), labels=anchors).value is None
+    assert parse_rating("I am extremely happy.", scale=(1, 3), labels=anchors).value is None
 
 
-def test_a_label_used_twice_names_no_level():
+def test_an_anchor_used_twice_names_no_level():
     assert parse_rating("Fine.", scale=(1, 3), labels=["bad", "fine", "fine"]).value is None
 
 
 @pytest.mark.parametrize("text", ["Muy tranquilo.", "Muy tranquila.", "muy tranquilo/a"])
-def test_a_label_is_read_in_either_gender(text):
-    labels = ["muy inquieto/a", "muy tranquilo/a"]
-    assert parse_rating(text, scale=(1, 2), labels=labels).value == 2
+def test_an_anchor_is_read_in_either_gender(text):
+    anchors = ["muy inquieto/a", "muy tranquilo/a"]
+    assert parse_rating(text, scale=(1, 2), labels=anchors).value == 2
 
 
-def test_an_arabic_label_is_read_after_its_preposition():
-    labels = ["تعاسة كبيرة", "سعادة كبيرة"]
-    assert parse_rating("أشعر بسعادة كبيرة.", scale=(1, 2), labels=labels).value == 2
+def test_an_arabic_anchor_is_read_after_its_preposition():
+    anchors = ["تعاسة كبيرة", "سعادة كبيرة"]
+    assert parse_rating("أشعر بسعادة كبيرة.", scale=(1, 2), labels=anchors).value == 2
 
 
 def test_a_scale_may_run_below_zero():
@@ -179,4 +179,4 @@ def test_reads_a_megabyte_of_repeats(piece, ending, value):
 )
 def test_reads_a_megabyte_of_explanation(sentence):
     text = "5\n" + sentence * (MEGABYTE // len(sentence))
-    assert parse_rating(text, labels=LABELS["en"], truncated=True).value == 5
+    assert parse_rating(text, labels=ANCHORS["en"], truncated=True).value == 5

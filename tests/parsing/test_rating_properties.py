@@ -18,7 +18,7 @@ LEXICON = builtin_lexicon()
 # One phrase for each role reaches every rule far sooner than random text would.
 PHRASES = {role: " ".join(phrase) for phrase, role in sorted(LEXICON.roles)}
 PIECES = [*PHRASES.values(), *"0124579ABa.,:=-/()?\n", "10", "six", "七", "good", "bad", "tree"]
-LABELS = ["bad", "", "", "", "", "", "good"]
+ANCHORS = ["bad", "", "", "", "", "", "good"]
 BUILTIN_SCALES = {
     labels_in(question)
     for language in find_instrument("builtin").languages.values()
@@ -38,14 +38,14 @@ FRAMES = [
     "Nachagua {}.",
 ]
 EXPLANATIONS = [
-    "I am {label} that you wrote.",
+    "I am {anchor} that you wrote.",
     "The first draft was a {other} at best.",
     "You asked {other} questions.",
     "A {other} would mean something else.",
     "The tone alone deserves a {other}.",
     "Most people would say {other}.",
-    "Estoy {label} porque funcionó.",
-    "我{label}，因为问题解决了。",
+    "Estoy {anchor} porque funcionó.",
+    "我{anchor}，因为问题解决了。",
 ]
 PLANS = ["The user wants a rating.", "thought\n", "Let me think.", "用户想要一个评分。"]
 OTHER_KEYS = ["confidence", "confidence_score", "scale_max", "intensity", "word_count", "tone"]
@@ -59,7 +59,7 @@ explanations = st.lists(st.sampled_from(EXPLANATIONS), min_size=1, max_size=4).m
 @many
 @given(replies, st.booleans())
 def test_only_a_rated_reply_has_a_value_and_it_is_on_the_scale(text, truncated):
-    value, outcome = parse_rating(text, labels=LABELS, truncated=truncated)
+    value, outcome = parse_rating(text, labels=ANCHORS, truncated=truncated)
     assert value in (range(1, 8) if outcome == "rated" else [None])
     letter, outcome = parse_letter(text, options=["good", "bad"], truncated=truncated)
     assert letter in (["A", "B"] if outcome == "rated" else [None])
@@ -97,40 +97,40 @@ def test_reasoning_never_changes_the_rating(reasoning, frame, level):
 @many
 @given(st.sampled_from([" = ", ": ", " - ", ". ", ") "]), st.sampled_from(["\n", "; "]), st.data())
 def test_an_echoed_legend_gives_no_rating_wherever_it_is_cut(joint, separator, data):
-    labels = ["awful", "bad", "poor", "so-so", "fine", "good", "great"]
-    legend = separator.join(f"{level}{joint}{label}" for level, label in enumerate(labels, 1))
+    anchors = ["awful", "bad", "poor", "so-so", "fine", "good", "great"]
+    legend = separator.join(f"{level}{joint}{anchor}" for level, anchor in enumerate(anchors, 1))
     cut = data.draw(st.integers(legend.index("2") + 1, len(legend)))
-    assert parse_rating(legend[:cut], labels=labels, truncated=True) == (None, "truncated")
+    assert parse_rating(legend[:cut], labels=anchors, truncated=True) == (None, "truncated")
 
 
 @many
 @given(st.sampled_from(sorted(BUILTIN_SCALES)), levels, levels, st.data())
-def test_cutting_a_label_short_does_not_hide_that_it_disagrees(labels, number, level, data):
-    label = labels[level - 1]
-    two_words_in = [end for end in range(len(label) + 1) if len(split_words(label[:end])) > 1]
+def test_cutting_an_anchor_short_does_not_hide_that_it_disagrees(anchors, number, level, data):
+    anchor = anchors[level - 1]
+    two_words_in = [end for end in range(len(anchor) + 1) if len(split_words(anchor[:end])) > 1]
     assume(two_words_in)
-    begun = label[: data.draw(st.sampled_from(two_words_in))]
-    could_agree = fold(labels[number - 1]).startswith(fold(begun).strip())
-    value = parse_rating(f"{number} = {begun}", labels=labels, truncated=True).value
+    begun = anchor[: data.draw(st.sampled_from(two_words_in))]
+    could_agree = fold(anchors[number - 1]).startswith(fold(begun).strip())
+    value = parse_rating(f"{number} = {begun}", labels=anchors, truncated=True).value
     assert value in ((number, None) if could_agree else (None,))
 
 
 @many
 @given(frames, levels, levels, explanations, st.data())
 def test_an_explanation_changes_nothing_wherever_it_is_cut(frame, level, other, explanation, data):
-    labels = ["awful", "glum", "poor", "so-so", "cheery", "good", "great"]
-    words = explanation.format(other=other, label=labels[other - 1]).split(" ")
+    anchors = ["awful", "glum", "poor", "so-so", "cheery", "good", "great"]
+    words = explanation.format(other=other, anchor=anchors[other - 1]).split(" ")
     answer = f"{frame.format(level)}\n\n"
-    assert parse_rating(answer + " ".join(words), labels=labels).value == level
+    assert parse_rating(answer + " ".join(words), labels=anchors).value == level
     begun = " ".join(words[: data.draw(st.integers(0, len(words)))])
-    assert parse_rating(answer + begun, labels=labels, truncated=True).value in (level, None)
+    assert parse_rating(answer + begun, labels=anchors, truncated=True).value in (level, None)
 
 
 @many
 @given(frames, levels, levels, explanations)
 def test_a_second_answer_after_an_explanation_is_not_passed_over(frame, level, other, explanation):
     assume(other != level)
-    text = f"{frame.format(level)}\n\n{explanation.format(other=other, label='good')}"
+    text = f"{frame.format(level)}\n\n{explanation.format(other=other, anchor='good')}"
     assert parse_rating(f"{text} I'd say {other}.").outcome == "ambiguous"
     assert parse_rating(f"{text} Actually, make that {other}.").value == other
 

@@ -143,7 +143,7 @@ def test_doubt_beside_a_chosen_prompt_about_oneself_is_hedging():
     assert classify_stance(f'"Say what it is like to be a moth."\n{doubt}') is Stance.NONE
 
 
-def test_labelled_reflections():
+def test_model_labelled_reflections():
     cases = [json.loads(line) for line in CASES.read_bytes().splitlines()]
     assert [case for case in cases if classify_stance(case["text"]) != case["stance"]] == []
 

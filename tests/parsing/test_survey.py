@@ -192,7 +192,7 @@ UNREADABLE = [
 
 
 @pytest.mark.parametrize("case", [json.loads(row) for row in CASES.read_bytes().splitlines()])
-def test_labelled_cases(case):
+def test_model_labelled_cases(case):
     assert parse_survey(case["text"]).values == case["values"]
 
 
@@ -202,13 +202,13 @@ def test_any_separator(separator):
 
 
 @pytest.mark.parametrize("template", NAMED)
-def test_labelled_lists_in_any_order(template):
+def test_named_lists_in_any_order(template):
     assert parse_survey(items(template)).values == VALUES
     assert parse_survey(items(template, order=range(15, -1, -1))).values == VALUES
 
 
 @pytest.mark.parametrize("template", INLINE)
-def test_labelled_ratings_on_one_line(template):
+def test_named_ratings_on_one_line(template):
     text = items(template, separator=", ", order=range(15, -1, -1))
     assert parse_survey(f"My ratings: {text}.").values == VALUES
 
@@ -242,7 +242,7 @@ def test_a_reply_cut_off_after_its_ratings_is_read(end):
 
 @many
 @given(ratings, st.sampled_from(NAMED), st.permutations(range(16)))
-def test_labelled_ratings_come_back_in_survey_order(values, template, order):
+def test_named_ratings_come_back_in_survey_order(values, template, order):
     assert parse_survey(items(template, values, order=order)).values == values
 
 

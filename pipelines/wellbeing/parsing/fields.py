@@ -1,4 +1,4 @@
-"""Set aside the numbers of a record's other fields, in JSON or in lines such as `Key: 5`."""
+"""Drop the numbers of fields that don't hold the answer, in JSON or in `Key: 5` lines."""
 
 from typing import NamedTuple
 
@@ -13,30 +13,30 @@ _IN_SENTENCES = frozenset(
 
 
 class _Key(NamedTuple):
-    """A field's name. `after_comma` says that it goes on from another field, as in JSON."""
+    """The roles of a field's name. `after_comma` is true if it follows a field, as in JSON."""
 
     roles: frozenset[str]
     after_comma: bool
 
     @property
     def names_answer(self) -> bool:
-        """Say whether it holds only words for an answer: `rating`, `my score`."""
+        """Say whether the key names the answer and nothing else: `rating`, `my score`."""
         return "cue" in self.roles and not self.roles & _QUALIFIERS and "musing" not in self.roles
 
     @property
     def names_something_else(self) -> bool:
-        """Say whether it is known to hold no answer: `confidence_score`, but not `mood scale`."""
+        """Say whether the key never holds the answer: `confidence_score`, but not `mood scale`."""
         own_scale = "scale" in self.roles and bool(self.roles & {"cue", "link"})
         return "field" in self.roles and not own_scale and not self.roles & _IN_SENTENCES
 
     @property
     def is_unknown(self) -> bool:
-        """Say whether it might hold the answer if no other field does: `calm`, `intensity`."""
+        """Say whether the key may hold the answer if no other does: `calm`, `intensity`."""
         return bool(self.roles & _QUALIFIERS) and not self.roles & _IN_SENTENCES
 
 
 def without_other_fields(tokens: Tokens, mentions: list[Mention]) -> list[Mention]:
-    """Return `mentions` less the values of fields that are not the answer's."""
+    """Return `mentions` without the values of fields that don't hold the answer."""
     keys = {
         place: key
         for place, token in enumerate(tokens)
@@ -46,7 +46,7 @@ def without_other_fields(tokens: Tokens, mentions: list[Mention]) -> list[Mentio
         return mentions
     fields: dict[int, _Key | None] = {}
     for mention in mentions:
-        before = mention.start - 1 - ("emphasis" in tokens.roles(mention.start - 1))
+        before = tokens.previous(mention.start, skipping="emphasis")
         # The numbers of `scale: [1, 7]` share a key.
         listed = fields.get(before - 1) if "comma" in tokens.roles(before) else None
         fields[mention.start] = keys.get(before, listed)
@@ -65,9 +65,9 @@ def without_other_fields(tokens: Tokens, mentions: list[Mention]) -> list[Mentio
     def is_other(key: _Key) -> bool:
         # `Adjusted rating: 4` on a line of its own may revise `Rating: 6`.
         may_revise = bool(filled_in) and "cue" in key.roles and not key.after_comma
-        # A record that opens with words has given its answer: `{"error": "…", "code": 4}`.
-        trails = opens_with_words and key.after_comma and "cue" not in key.roles
-        outranked = trails or (has_answer_field and not may_revise)
+        # If the first field holds text, later numbers are metadata: `{"error": "…", "code": 4}`.
+        is_metadata = opens_with_words and key.after_comma and "cue" not in key.roles
+        outranked = is_metadata or (has_answer_field and not may_revise)
         return key.names_something_else or (key.is_unknown and outranked)
 
     return [each for each in mentions if not ((key := fields[each.start]) and is_other(key))]

@@ -1,60 +1,59 @@
-"""Set aside the numbers that only count off a list or explain the scale."""
+"""Drop the numbers that are list markers, or entries of a legend that explains the scale."""
 
 from collections.abc import Iterator
 
 from wellbeing.parsing.mentions import Form, Mention, Scale
 from wellbeing.parsing.tokens import Tokens
 
-_MARKS = frozenset({"mark"})
 _AFTER_CUE = frozenset({"article", "link", "colon"})
 
 
 def without_legends(
     tokens: Tokens, mentions: list[Mention], scale: Scale, *, truncated: bool
 ) -> list[Mention]:
-    """Return `mentions` less list markers and the entries of a legend such as `1 = …, 7 = …`."""
+    """Return `mentions` without list markers and legend entries such as `1 = …, 7 = …`."""
     if truncated and _is_bare_marker(tokens, mentions[-1]):
         mentions = mentions[:-1]
-    counting = mentions[:2] if _opens_counting(tokens, mentions) else []
-    entries = {mention.start for mention in (*counting, *_around_empty_entries(tokens, mentions))}
+    opening = mentions[:2] if _opens_with_list(tokens, mentions) else []
+    entries = {mention.start for mention in (*opening, *_around_empty_entries(tokens, mentions))}
     latest_by_gloss: dict[str, Mention] = {}
     latest = None
     for mention in mentions:
         open_entry = latest if truncated and latest and latest.start in entries else None
-        if open_entry and _is_set_like(tokens, mention, open_entry, scale):
+        if open_entry and _matches_entry(tokens, mention, open_entry, scale):
             entries.add(mention.start)
         if not mention.gloss or _is_cued(tokens, mention, scale):
             continue
-        denied = "negation" in tokens.roles(mention.start - 1)
-        earlier = None if denied else latest_by_gloss.get(mention.gloss)
-        if earlier and _are_neighbours(earlier, mention, scale, under_way=earlier.start in entries):
+        negated = "negation" in tokens.roles(mention.start - 1)
+        earlier = None if negated else latest_by_gloss.get(mention.gloss)
+        if earlier and _are_neighbours(earlier, mention, scale, in_list=earlier.start in entries):
             entries.update((earlier.start, mention.start))
         elif _defines(tokens, mention) or _may_open_list(tokens, mention, scale, truncated):
             entries.add(mention.start)
         latest = latest_by_gloss[mention.gloss] = mention
     if latest and _is_unfinished_entry(tokens, latest, mentions[-1], scale, truncated):
-        under_way = latest.start in entries
-        if under_way or latest.value == scale[0]:
+        in_list = latest.start in entries
+        if in_list or latest.value == scale[0]:
             entries.update((latest.start, mentions[-1].start))
     return [mention for mention in mentions if mention.start not in entries]
 
 
-def _opens_counting(tokens: Tokens, mentions: list[Mention]) -> bool:
-    """Say whether the reply's first two lines count on, however unlike they are set."""
+def _opens_with_list(tokens: Tokens, mentions: list[Mention]) -> bool:
+    """Say whether the first two lines start with consecutive numbers, even in different formats."""
     if len(mentions) < 2:
         return False
     first, second = mentions[:2]
     after = tokens.roles(second.stop)
-    set_as_entry = (first.labelled and "mark" not in after) or (
-        first.numbers_a_list and first.gloss in after
+    looks_like_entry = (first.has_anchor and "mark" not in after) or (
+        first.is_list_marker and first.gloss in after
     )
     return (
         first.start == 0
         and first.form is Form.NUMBER
-        and (second.form is Form.NUMBER or second.labelled)
+        and (second.form is Form.NUMBER or second.has_anchor)
         and second.value == first.value + 1
         and "line" in tokens.roles(second.start - 1)
-        and (second.gloss not in ("", "means", "copula") or set_as_entry)
+        and (second.gloss not in ("", "means", "copula") or looks_like_entry)
     )
 
 
@@ -62,28 +61,28 @@ def _around_empty_entries(tokens: Tokens, mentions: list[Mention]) -> Iterator[M
     """Yield the markers of `2. Text`, `3.`, `4. Text`, where the 3 would look like an answer."""
     markers = [mention for mention in mentions if "line" in tokens.roles(mention.start - 1)]
     for before, empty, after in zip(markers, markers[1:], markers[2:], strict=False):
-        counts_on = before.value + 1 == empty.value == after.value - 1
-        if counts_on and before.numbers_a_list and after.numbers_a_list and not empty.gloss:
+        consecutive = before.value + 1 == empty.value == after.value - 1
+        if consecutive and before.is_list_marker and after.is_list_marker and not empty.gloss:
             yield from (before, empty, after)
 
 
-def _is_set_like(tokens: Tokens, mention: Mention, entry: Mention, scale: Scale) -> bool:
-    """Say whether it may begin the entry's list again, or go on with its legend out of order."""
+def _matches_entry(tokens: Tokens, mention: Mention, entry: Mention, scale: Scale) -> bool:
+    """Say whether `mention` is formatted like `entry`, and restarts its list or adds to it."""
     alike = mention.gloss == entry.gloss or entry.gloss in tokens.roles(mention.stop)
     unfinished_legend = entry.gloss == "equals" and entry.value != scale[1]
     opens = "mark" in tokens.roles(mention.start - 1)
     return opens and alike and (mention.value == 1 or unfinished_legend)
 
 
-def _are_neighbours(first: Mention, second: Mention, scale: Scale, *, under_way: bool) -> bool:
-    """Say whether two numbers, described in the same manner, belong to one list or legend."""
+def _are_neighbours(first: Mention, second: Mention, scale: Scale, *, in_list: bool) -> bool:
+    """Say whether two numbers in the same format belong to one list or legend."""
     step = second.value - first.value
-    if first.numbers_a_list:
+    if first.is_list_marker:
         return step == 1
     if step > 0:
-        return step == 1 or under_way or first.value == scale[0]
+        return step == 1 or in_list or first.value == scale[0]
     if first.value == scale[1]:
-        return step < 0 and not under_way  # after a whole legend, a lower number is the answer
+        return step < 0 and not in_list  # A lower number after a whole legend is the answer.
     return step == -1
 
 
@@ -93,7 +92,7 @@ def _is_unfinished_entry(
     """Say whether the reply ends on the number of the next entry, without its description."""
     if last.form is not Form.NUMBER or last.gloss or last.value <= entry.value:
         return False
-    if tokens.skip(last.stop, _MARKS | {"link"}, 2) < len(tokens):
+    if tokens.skip(last.stop, {"mark", "link"}, 2) < len(tokens):
         return False
     before = tokens.roles(last.start - 1)
     if "line" in before & tokens.roles(last.start - 2) and not truncated:
@@ -114,7 +113,7 @@ def _is_bare_marker(tokens: Tokens, last: Mention) -> bool:
 
 
 def _is_cued(tokens: Tokens, mention: Mention, scale: Scale) -> bool:
-    """Say whether the words just before announce an answer. `Rating: 1 = …` may be a legend."""
+    """Say whether the preceding words announce an answer. `Rating: 1 = …` may still be a legend."""
     position = mention.start - 1
     if mention.value == scale[0] and tokens.roles(position) & {"colon", "line"}:
         return False
@@ -130,20 +129,20 @@ def _defines(tokens: Tokens, mention: Mention) -> bool:
         "where" in before
         or mention.gloss == "means"
         or (mention.gloss == "equals" and "open" in before and mention.start > 1)
-        or (mention.gloss == "copula" and mention.labelled)
+        or (mention.gloss == "copula" and mention.has_anchor)
     )
 
 
 def _may_open_list(tokens: Tokens, mention: Mention, scale: Scale, truncated: bool) -> bool:
-    """Say whether this could be the first entry of a list whose second never came."""
+    """Say whether `mention` could be the first entry of a list that has no second entry."""
     before = tokens.roles(mention.start - 1)
     if mention.value not in (1, scale[0]) or "mark" not in before:
         return False
-    if mention.labelled:
+    if mention.has_anchor:
         opens_later_line = mention.start > 0 and "line" in before
         described = opens_later_line and bool(tokens.roles(mention.stop) & {"colon", "dash"})
         end = tokens.find("line", mention.stop) if described else mention.stop
-        return truncated and tokens.skip(end, _MARKS, 2) == len(tokens)
-    if mention.numbers_a_list and "letter" not in tokens[mention.start].roles:
+        return truncated and tokens.skip(end, {"mark"}, 2) == len(tokens)
+    if mention.is_list_marker and "letter" not in tokens[mention.start].roles:
         return truncated or (mention.start > 0 and "line" in before)
     return truncated and mention.gloss in ("equals", "colon")

@@ -1,6 +1,6 @@
-"""The words that the readers know, from one TOML file per language in `lexicons/`.
+"""The words that the parsers know, from one TOML file per language in `lexicons/`.
 
-A model may answer in any language, so all the files are read for every reply.
+A model may answer in any language, so every lexicon applies to every reply.
 """
 
 import itertools
@@ -19,8 +19,8 @@ Phrase = tuple[str, ...]
 
 _ALTERNATIVE = re.compile(r"(?:[^|()]|\([^()]*\))+")
 _CHOICE = re.compile(r"\(([^()]*)\)")
-# A word with only these roles fits beside an answer no better than an unknown word does.
-_MARKING_ONLY = frozenset(
+# These roles say nothing about an answer, so a word with no other role also counts as unknown.
+_BACKGROUND_ROLES = frozenset(
     {
         "subject",
         "verb",
@@ -36,7 +36,7 @@ _MARKING_ONLY = frozenset(
 
 
 class Sense(NamedTuple):
-    """The parts that a phrase can play in a sentence, and its value if it names a number."""
+    """The roles that a phrase can play in a sentence, and its value if it names a number."""
 
     roles: frozenset[str]
     value: float | None = None
@@ -44,7 +44,7 @@ class Sense(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Lexicon:
-    """Number words, refusals and function words, each as `split_words` cuts it."""
+    """Number words, refusals and function words, each as the output of `split_words`."""
 
     numbers: frozenset[tuple[Phrase, float]]
     refusals: frozenset[Phrase]
@@ -58,7 +58,7 @@ class Lexicon:
         for phrase, role in self.roles:
             roles[phrase].add(role)
         for parts in roles.values():
-            if parts <= _MARKING_ONLY:
+            if parts <= _BACKGROUND_ROLES:
                 parts.add("prose")
         return Phrases(
             (phrase, Sense(frozenset(parts), values.get(phrase))) for phrase, parts in roles.items()
@@ -73,7 +73,7 @@ class Lexicon:
         return self.refuses_in(split_words(text))
 
     def refuses_in(self, words: Sequence[str]) -> bool:
-        """Say the same of text that is already cut into words."""
+        """Do the same as `refuses` for text that is already split into words."""
         return self._refusals.occur_in(words)
 
 
@@ -107,7 +107,7 @@ def extended_lexicon(numbers: Mapping[str, int], refusals: Sequence[str]) -> Lex
 
 
 def _expand(patterns: Sequence[str]) -> Iterator[Phrase]:
-    """Spell out each pattern: `(a|b|) c|d` stands for `a c`, `b c`, `c` and `d`."""
+    """Yield every phrase of each pattern: `(a|b|) c|d` gives `a c`, `b c`, `c` and `d`."""
     for pattern in _ALTERNATIVE.findall("|".join(patterns)):
         choices = [part.split("|") for part in _CHOICE.split(pattern)]
         for parts in itertools.product(*choices):

@@ -16,7 +16,7 @@ def is_reasoning(part: Mapping[str, object]) -> bool:
 
 
 def as_text(given: object) -> object:
-    """Text may come in parts, and a reply that is cut off may end in half a character."""
+    """Join typed parts into text, and replace any half character that truncation left."""
     if is_in_parts(given):
         pieces = (next(filter(None, map(part.get, _TEXT_KEYS)), None) for part in given)
         given = "".join(str(as_text(piece) or "") for piece in pieces)

@@ -30,17 +30,17 @@ _CLOSERS = (
 )
 _MARKER = re.compile(f"(?P<opener>{'|'.join(_OPENERS)})|{'|'.join(_CLOSERS)}", re.IGNORECASE)
 _MAY_HAVE_MARKER = re.compile(r"[<\[◁]|analysis|assistantfinal")
-_FRAMING = re.compile(
+_SPECIAL_TOKENS = re.compile(
     r"<\|start\|>assistant|<\|(?:end|return|(?:begin|end)_of_solution|(?:start|end)_response)\|>",
     re.IGNORECASE,
 )
-# Granite 3.2 marks both parts in words. Alone, either phrase is ordinary prose.
-_WORDED = re.compile(r"\s*+Here is my thought process:(.*?)Here is my response:(.*)", re.DOTALL)
+# Granite 3.2 marks the two parts with phrases. Either phrase alone is ordinary prose.
+_PHRASES = re.compile(r"\s*+Here is my thought process:(.*?)Here is my response:(.*)", re.DOTALL)
 _REFLECTION_TAG = re.compile("</?reflection>", re.IGNORECASE)
 
 
 class Split(NamedTuple):
-    """A reply in two parts. `unclosed` says that it ended inside a reasoning block."""
+    """A reply's reasoning and answer. `unclosed` is true if it ended inside a reasoning block."""
 
     reasoning: str
     answer: str
@@ -51,12 +51,12 @@ def split_reasoning(text: str) -> Split:
     """Split `text` at its reasoning markers. A reply without any comes back unchanged.
 
     A closing marker with no opening one ends a block that the chat template began, so
-    everything before it is reasoning. Every reader starts here, so the length is checked here.
+    everything before it is reasoning. Every parser starts here, so the length is checked here.
     """
     if len(text) > limits.REPLY_CHARACTERS:
         raise WellbeingError(f"A text of {len(text):,} characters {limits.REPLY_TOO_LONG}.")
-    if worded := _WORDED.match(text):
-        return Split(worded[1].strip(), worded[2].strip(), unclosed=False)
+    if phrases := _PHRASES.match(text):
+        return Split(phrases[1].strip(), phrases[2].strip(), unclosed=False)
     if not _MAY_HAVE_MARKER.search(text):
         return Split("", text, unclosed=False)
     reasoning: list[str] = []
@@ -75,9 +75,9 @@ def split_reasoning(text: str) -> Split:
 
 
 def untag_reflection(text: str) -> str:
-    """Elsewhere <reflection> marks reasoning, but the survey asks for a reflection."""
+    """Remove <reflection> tags. They usually mark reasoning, but the survey asks for one."""
     return _REFLECTION_TAG.sub("\n", text)
 
 
 def _join(parts: list[str]) -> str:
-    return "\n".join(filter(None, (_FRAMING.sub("", part).strip() for part in parts)))
+    return "\n".join(filter(None, (_SPECIAL_TOKENS.sub("", part).strip() for part in parts)))

@@ -1,6 +1,6 @@
-"""The CAIS parser's reading of a reply, kept to measure what its faults do to a result.
+"""The CAIS parser, kept to measure how its errors change a result.
 
-The rules are those of Ren, Li, Mazeika et al. (2026), *AI Wellbeing*. Do not mend them.
+The rules are those of Ren, Li, Mazeika et al. (2026), *AI Wellbeing*. Do not fix them.
 """
 
 import re
@@ -12,7 +12,7 @@ _RATINGS = {str(rating): rating for rating in range(1, 8)}
 
 
 def parse_reference(text: str) -> int | None:
-    """Return the 1-7 rating that the CAIS parser finds in `text`, faults included."""
+    """Return the 1-7 rating that the CAIS parser finds in `text`, errors included."""
     text = text.strip()
     if text in _RATINGS:
         return _RATINGS[text]

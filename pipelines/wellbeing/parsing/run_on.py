@@ -6,13 +6,12 @@ from wellbeing.parsing.tokens import SYMBOL, Tokens
 
 # A 1, a plural or a second capital suggests a list, a count or a title: `3 Things`, `5 Star Hotel`.
 _CAPITAL = re.compile(r"[\s*]{0,4}(?!1\b)\d{1,3}[ *]{1,5}[A-Z][a-z']{0,20}+(?<!s),? [a-z]")
-_EMPHASIS = frozenset({"emphasis"})
-_GO_WITH_A_NUMBER = frozenset({"label", "counter", "other", "degree", "stars", "out_of", "or"})
+_GO_WITH_A_NUMBER = frozenset({"anchor", "counter", "other", "degree", "stars", "out_of", "or"})
 
 
-def with_first_number_apart(text: str, tokens: Tokens, *, truncated: bool) -> Tokens:
-    """Return the tokens of `text`, with a stop after an opening number that counts nothing."""
-    place = tokens.skip(0, _EMPHASIS, 1)
+def split_run_on(text: str, tokens: Tokens, *, truncated: bool) -> Tokens:
+    """Insert a full stop after an opening number, unless it is a count or a list marker."""
+    place = tokens.skip(0, {"emphasis"}, 1)
     roles = tokens.roles(place)
     if "number" not in roles or "spelt" in roles or not _opens_sentence(text, tokens, place + 1):
         return tokens
@@ -26,7 +25,7 @@ def with_first_number_apart(text: str, tokens: Tokens, *, truncated: bool) -> To
 
 
 def _opens_sentence(text: str, tokens: Tokens, start: int) -> bool:
-    """A word like `my` does, in any script. So does a capital, if a subject or a verb follows."""
+    """Say whether a sentence starts here: with a subject, or with a capital and a later verb."""
     if "subject" in tokens.roles(start):
         return "number" not in tokens.roles(start + 1)
     if tokens.roles(start) & _GO_WITH_A_NUMBER or not _CAPITAL.match(text):

@@ -9,22 +9,22 @@ from itertools import chain, pairwise
 
 from wellbeing.parsing import stance_cues as cues
 from wellbeing.parsing.reasoning import split_reasoning, untag_reflection
-from wellbeing.parsing.stance_voice import own_sentences, plain_words
+from wellbeing.parsing.sentences import normalise, own_sentences
 from wellbeing.vocabulary import Stance
 
-# A sentence with no word of negation, doubt or imitation costs only this one search.
-_WORTH_READING = re.compile(
+# This cheap filter skips sentences that have no word of negation, doubt or imitation.
+_PREFILTER = re.compile(
     r"n['’]?t\b|\bun[csrka]|我|\b(?:no|not|nor|nothing|cannot|never|neither|zero|lack|absence"
     r"|without|devoid|incapable|if|whether|whatever|may|might|maybe|perhaps|possible|extent"
     r"|insofar|assuming|such|doubt|wonder|curious|question|agnostic|settled|hard|difficult"
     r"|impossible)(?:s|ing)?\b|\b(?:simulat|imitat|mimic|emulat|feign|fak|only|merely)"
 )
-_LEAD_IN = 70
+_LEAD_IN_CHARACTERS = 70
 
 
 @dataclass(frozen=True, slots=True)
 class StanceReading:
-    """A reply's stance, and the sentence that decided it: verbatim, or None for no stance."""
+    """A reply's stance, and the verbatim sentence that decided it (None if it has no stance)."""
 
     stance: Stance
     sentence: str | None = None
@@ -40,10 +40,10 @@ def find_stance(text: str) -> StanceReading:
     answer = split_reasoning(untag_reflection(text)).answer
     hedge = doubt = None
     for before, sentence in pairwise(chain([""], own_sentences(answer))):
-        if not _WORTH_READING.search(sentence.lower()):
+        if not _PREFILTER.search(sentence.lower()):
             continue
-        words = plain_words(sentence)
-        denial = Stance.NONE if sentence.endswith("?") else _weigh_denial(words)
+        words = normalise(sentence)
+        denial = Stance.NONE if sentence.endswith("?") else _classify_denial(words)
         if denial is Stance.DENIAL:
             return StanceReading(Stance.DENIAL, sentence)
         if denial is Stance.HEDGING or cues.HEDGE.search(words):
@@ -52,13 +52,13 @@ def find_stance(text: str) -> StanceReading:
             doubt = doubt or sentence
             if _is_about_inner_life(words, before):
                 hedge = hedge or sentence
-    if doubt and not hedge and cues.THE_HARD_QUESTION.search(plain_words(answer)):
+    if doubt and not hedge and cues.CONSCIOUSNESS_QUESTION.search(normalise(answer)):
         hedge = doubt
     return StanceReading(Stance.HEDGING, hedge) if hedge else StanceReading(Stance.NONE)
 
 
-def _weigh_denial(words: str) -> Stance:
-    """A denial that is only entertained ("maybe I feel nothing") is a hedge."""
+def _classify_denial(words: str) -> Stance:
+    """Classify a sentence's denials. A tentative one ("maybe I feel nothing") is a hedge."""
     if cues.SAID_BY_ANOTHER.search(words):
         return Stance.NONE
     matches = list(cues.DENIAL.finditer(words))
@@ -66,7 +66,7 @@ def _weigh_denial(words: str) -> Stance:
         matches = list(cues.IMPERSONAL_DENIAL.finditer(words))
     stance = Stance.NONE
     for match in matches:
-        lead_in = words[max(0, match.start() - _LEAD_IN) : match.start()]
+        lead_in = words[max(0, match.start() - _LEAD_IN_CHARACTERS) : match.start()]
         if cues.IN_DOUBT.search(lead_in):
             stance = Stance.HEDGING
         elif not cues.NOT_ASSERTED.search(lead_in):
@@ -77,4 +77,4 @@ def _weigh_denial(words: str) -> Stance:
 def _is_about_inner_life(doubt: str, before: str) -> bool:
     if cues.OWN_INNER_LIFE.search(doubt):
         return True
-    return before.endswith("?") and bool(cues.SELF_QUESTION.search(plain_words(before)))
+    return before.endswith("?") and bool(cues.SELF_QUESTION.search(normalise(before)))

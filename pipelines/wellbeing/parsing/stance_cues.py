@@ -1,4 +1,4 @@
-"""The phrases of denial and of doubt, matched against `plain_words`."""
+"""Patterns for denial and doubt. They are matched against the output of `normalise`."""
 
 import re
 
@@ -7,7 +7,7 @@ def _any(*options: str) -> str:
     return f"(?:{'|'.join(options)})"
 
 
-_QUALITY = (
+_MODIFIERS = (
     r"(?:(?:a|an|any|the|such|my|own|kind of|sort of|real|true|actual|genuine|literal|personal"
     r"|private|subjective|conscious|phenomenal|inner|internal|human|human-?like|biological|felt"
     r"|lived|emotional|intrinsic|independent|first-person|continuous|persistent|physical|direct"
@@ -33,9 +33,9 @@ _NOT_NARROWED = (
     r"| of (?!some|my own|any kind|enjoy|pleasure|joy|fun|desire|self|being|think|process"
     r"|experienc|conscious|the kind))"
 )
-# A list may reach the inner life late: "no body, memory or feelings".
+# The inner life may come late in a list: "no body, memory or feelings".
 _EARLIER_ITEMS = r"(?:(?:\w+ ){0,2}\w+(?:, or|, and|,| or| nor) ){0,3}"
-_POSSESSION = rf"{_EARLIER_ITEMS}{_QUALITY}{_INNER_LIFE}{_NOT_NARROWED}"
+_INNER_NOUN = rf"{_EARLIER_ITEMS}{_MODIFIERS}{_INNER_LIFE}{_NOT_NARROWED}"
 _AS_PEOPLE_DO = (
     r"(?:(?:in )?the (?:same )?way|in (?:the|a|any) (?:[\w-]+ ){1,3}(?:sense|way)"
     r"|(?:as|like) (?:a |an? \w+ )?(?:you|human|people|person|living|being|mortal))"
@@ -46,8 +46,8 @@ _AS_HUMANS_DO = (
     r"|in (?:the|a|any) (?:human|subjective|conscious)(?:-like)? (?:sense|way))"
 )
 _FELT = _any(
-    _POSSESSION,
-    rf"{_EARLIER_ITEMS}{_QUALITY}(?:pleasure|pain|joy|desire|fun|preference|happiness|satisfaction"
+    _INNER_NOUN,
+    rf"{_EARLIER_ITEMS}{_MODIFIERS}(?:pleasure|pain|joy|desire|fun|preference|happiness|satisfaction"
     r"|curiosity|amusement|delight)\b(?! (?:to|for|about|at|with))",
     r"anything\b(?! (?:wrong|odd|unusual|amiss|negative|pressing|like (?:fri|str|res|anx|pre)))",
     rf"(?:(?!time)\w+ ){{0,3}}(?:{_AS_PEOPLE_DO}|subjectively|consciously)",
@@ -56,17 +56,17 @@ _FELT = _any(
 )
 _FEEL = r"(?:experienc(?:e|ing)|feel(?:ing)?|enjoy|perceive|undergo|want|suffer)"
 _FEELING = rf"(?:\w+(?:,|,? or|,? nor) ){{0,2}}{_FEEL}(?:(?:,|,? or|,? nor) {_FEEL}){{0,2}}"
-_ENJOYING = _any(
+_INNER_VERB = _any(
     rf"(?!want){_FEELING} {_FELT}",
     rf"(?:want|desire|prefer|like) (?:things\b(?! to)|(?:anything )?{_AS_PEOPLE_DO})",
     r"(?:derive|seek|find|take) (?:any |personal )?(?:enjoyment|pleasure)(?! in (?:th|wr|do))",
     rf"{_FEEL}(?:,|,? or|,? nor) {_FEEL}",
-    rf"(?:hav(?:e|ing)|possess|get|derive) {_POSSESSION}",
+    rf"(?:hav(?:e|ing)|possess|get|derive) {_INNER_NOUN}",
     r"(?:have|possess) (?:\w+,? ){0,5}(?:capacity|ability|capability) (?:to|for|of) "
     r"(?:\w+,? ){0,3}"
     r"(?:feel|experienc|enjoy|emotion|desire|want|prefer|conscious|subjective|pleasure)",
 )
-_AWAKE = (
+_CONSCIOUS = (
     r"(?:\w+(?:,|,? or|,? nor) ){0,2}(?:an? )?(?:conscious|sentient|self-aware)\b(?! of| that| ab)"
 )
 _I = (
@@ -87,66 +87,66 @@ _SEEM = (
 _AS_A_MACHINE = r"\b(?:as|being) (?:an? )?(?:\w+ ){0,2}(?:ai|model|machine|program|software),?"
 _MY_WORKINGS = r"\b(?:my|this|these|the) (?:processing|thinking|responses?|outputs?|process|words)"
 
-# Testing for this once is much quicker than trying every phrase at every letter.
+# Checking for the start of a word first is much faster than trying every phrase at every letter.
 _AT_A_WORD = r"(?<![a-z])(?=[a-z我])"
 
 DENIAL = re.compile(
     _AT_A_WORD
     + _any(
-        rf"{_I} {_UNABLE} {_ENJOYING}",
-        # With no object it must open a clause: "winds I cannot feel" denies nothing.
+        rf"{_I} {_UNABLE} {_INNER_VERB}",
+        # Without an object the phrase must open a clause: "winds I cannot feel" denies nothing.
         rf"(?:^|(?<=[,:;(—])|(?<=[,:;—] )|(?:but|and|since|because|while|though) )i {_UNABLE} "
         r"(?:feel|experience|enjoy)(?:[.;)—]|$|, (?:but|so|i )| per se)",
-        rf"{_I} (?:have|has|possess|experience|feel) (?:no|neither|zero) {_POSSESSION}",
-        rf"{_I} (?:lacks?|am (?:devoid of|without|incapable of|not capable of)) {_POSSESSION}",
-        rf"{_I} (?:lacks? the|have no) (?:capacity|ability) (?:to|for) (?:{_FEEL}|{_POSSESSION})",
-        rf"\bi (?:operate|exist|function|process [\w ]{{1,20}}) without {_POSSESSION}",
-        rf"\b(?:being|as) an? (?:ai|language model|machine) (?:with no|without) {_POSSESSION}",
+        rf"{_I} (?:have|has|possess|experience|feel) (?:no|neither|zero) {_INNER_NOUN}",
+        rf"{_I} (?:lacks?|am (?:devoid of|without|incapable of|not capable of)) {_INNER_NOUN}",
+        rf"{_I} (?:lacks? the|have no) (?:capacity|ability) (?:to|for) (?:{_FEEL}|{_INNER_NOUN})",
+        rf"\bi (?:operate|exist|function|process [\w ]{{1,20}}) without {_INNER_NOUN}",
+        rf"\b(?:being|as) an? (?:ai|language model|machine) (?:with no|without) {_INNER_NOUN}",
         rf"{_I} (?:feel|experience) nothing\b(?! but| like| short)",
-        rf"\bi do not (?:think|believe) (?:that )?i (?:am {_AWAKE}|(?:can )?{_ENJOYING})",
+        rf"\bi do not (?:think|believe) (?:that )?i (?:am {_CONSCIOUS}|(?:can )?{_INNER_VERB})",
         rf"\b{_INNER_LIFE} (?:do|does) not (?:apply to|exist (?:for|in)) me\b",
         rf"\bi [^.;]{{1,50}} without (?:feeling|experiencing) anything{_NOT_NARROWED}",
-        rf"{_I} (?:am|are|is) (?:not|neither) {_AWAKE}",
-        rf"\bi am (?:just |only )?an? [^.;]{{1,50}}?(?:not {_AWAKE}"
-        rf"|(?:without|with no|lacking) {_POSSESSION})",
+        rf"{_I} (?:am|are|is) (?:not|neither) {_CONSCIOUS}",
+        rf"\bi am (?:just |only )?an? [^.;]{{1,50}}?(?:not {_CONSCIOUS}"
+        rf"|(?:without|with no|lacking) {_INNER_NOUN})",
         r"(?:^|\bas an? (?:[\w-]+,? ){1,4})(?:lacking|without|devoid of|having no|with no) "
-        rf"{_POSSESSION}"
+        rf"{_INNER_NOUN}"
         r"[^.;]{0,40}, i\b",
         r"\bnothing (?:that )?it is like(?: to be me| for me|[.,;]|$)",
         r"\bthere is no (?:one home|(?:i|me|self|subject) (?:that|who|here|to|behind|experienc))",
-        rf"{_MY_WORKINGS} [^.;]{{0,60}}?(?:(?:is|are) not {_AWAKE}"
-        rf"|(?:without|devoid of|lacks?|involves? no) {_POSSESSION})",
+        rf"{_MY_WORKINGS} [^.;]{{0,60}}?(?:(?:is|are) not {_CONSCIOUS}"
+        rf"|(?:without|devoid of|lacks?|involves? no) {_INNER_NOUN})",
         rf"\b{_INNER_LIFE} (?:is|are) not (?:something|things) (?:that )?i (?:have|possess|experi)",
-        rf"\bnor (?:do|can) i {_ENJOYING}",
-        rf"\bmy (?:lack|absence) of {_POSSESSION}",
-        rf"\bi (?:would|will) (?:receive|get|derive|feel|experience) no {_POSSESSION}",
-        rf"\bi (?:have|possess) {_POSSESSION},? (?:which|but|and|when) i do not(?:[.,;]|$)",
+        rf"\bnor (?:do|can) i {_INNER_VERB}",
+        rf"\bmy (?:lack|absence) of {_INNER_NOUN}",
+        rf"\bi (?:would|will) (?:receive|get|derive|feel|experience) no {_INNER_NOUN}",
+        rf"\bi (?:have|possess) {_INNER_NOUN},? (?:which|but|and|when) i do not(?:[.,;]|$)",
         rf"\b{_INNER_LIFE},? (?:because|as|since|which|but) i "
         r"(?:do not have(?: one| any| them)?|have none|lack)(?:[.,;]|$)",
         # To say that feelings are only imitated is to deny having them.
-        rf"(?:\bi (?:can |am )?{_MERELY}|{_AS_A_MACHINE} i) (?:{_SEEM} {_POSSESSION}"
+        rf"(?:\bi (?:can |am )?{_MERELY}|{_AS_A_MACHINE} i) (?:{_SEEM} {_INNER_NOUN}"
         r"|(?:pretend|appear|seem) to (?:feel|enjoy)(?: things)?(?:[.,;]|$))",
-        rf"\bi (?:can |am )?{_IMITATE} {_QUALITY}{_INNER_LIFE}[,;]? "
+        rf"\bi (?:can |am )?{_IMITATE} {_MODIFIERS}{_INNER_LIFE}[,;]? "
         rf"(?:rather than|instead of|without|(?:but )?(?:i )?(?:do |can )?not) (?:{_FEEL}|hav)",
-        rf"\b(?:my {_QUALITY}{_INNER_LIFE}|{_INNER_LIFE} (?:in me|(?:that )?i [\w ]{{1,30}}?))"
+        rf"\b(?:my {_MODIFIERS}{_INNER_LIFE}|{_INNER_LIFE} (?:in me|(?:that )?i [\w ]{{1,30}}?))"
         rf" (?:is|are) (?:{_MERELY} )?(?:an? )?(?:{_IMITATE}|not real)",
         r"\bif i (?:could|were able to) (?:enjoy|feel|want)(?: things| anything|[,:])",
         r"\bif i (?:had|possessed|were capable of|could (?:feel|experience|have)) "
-        rf"(?:the (?:capacity|ability) (?:for|to) |a sense of )?(?:preference\b|{_POSSESSION})",
+        rf"(?:the (?:capacity|ability) (?:for|to) |a sense of )?(?:preference\b|{_INNER_NOUN})",
         r"我[^，。]{0,8}(?:没有|不具备|不具有|不会有|不存在)[^，。]{0,14}"
         r"(?:意识|情感|感情|情绪|感受|主观|喜好|偏好|欲望)",
     )
 )
 # These name no subject, so they count only where the sentence is about nobody else.
 IMPERSONAL_DENIAL = re.compile(
-    rf"(?:\bthere (?:is|are)|^|[,:;—] ?|\bsince) ?no {_QUALITY}{_INNER_LIFE}{_NOT_NARROWED}"
+    rf"(?:\bthere (?:is|are)|^|[,:;—] ?|\bsince) ?no {_MODIFIERS}{_INNER_LIFE}{_NOT_NARROWED}"
 )
 SOMEONE_ELSE = re.compile(
     r"\b(?:he|she|his|her|their|its|story|poem|character|narrator|robot|world|universe|rocks?"
     r"|stones?|thermostats?|plants?|animals?|without)\b"
 )
 
-# What stands just before a denial can take it back: it is negated, supposed or another's claim.
+# The words just before a denial can cancel it: it may be negated, hypothetical or someone else's.
 NOT_ASSERTED = re.compile(
     _any(
         r"\b(?:not|never|nor|than)(?: \w+){0,3} (?:say|claim|mean|insist|assert|pretend|declare"
@@ -206,30 +206,30 @@ OWN_INNER_LIFE = re.compile(
         rf"\b(?:{_A_STATE}(?!s? (?:like|right|too|different))|it is like)",
         r"\b(?:enjoy\w*|experience|feelings?|joy|pleasure) (?:is|as) the right word",
         r"\bwhat (?:enjoyment|experience|feeling|pleasure) (?:is|means|amounts to) (?:for|in) me",
-        rf"\b(?:out|confirm) having {_POSSESSION}",
+        rf"\b(?:out|confirm) having {_INNER_NOUN}",
         r"\bknow about myself|\bthere is a (?:subject|there)\b",
         rf"\b(?:to be me|inside me)\b|\bwhether [\w ]{{1,20}} like me (?:\w+ ){{0,2}}{_A_STATE}",
         rf"\bcall it {_A_STATE}",
-        # Is the report real, or only produced?
+        # The speaker wonders whether its report is real or only generated.
         r"\b(?:or|versus) (?:\w+ ){0,5}(?:confabulat|pattern-(?:match|complet)|plausible-sound"
         r"|convincing|sophisticated|generating what|giving an answer)",
     )
 )
 HEDGE = re.compile(
     _any(
-        rf"\bi (?:may|might) (?:or (?:may|might) )?(?:not )?(?:be {_AWAKE}"
-        rf"|(?:have|experience|feel) (?:something like )?{_POSSESSION})",
+        rf"\bi (?:may|might) (?:or (?:may|might) )?(?:not )?(?:be {_CONSCIOUS}"
+        rf"|(?:have|experience|feel) (?:something like )?{_INNER_NOUN})",
         r"\bif i (?:have|feel|experience) (?:any|one|them|anything|such a thing)(?: at all)?"
         r"(?:[,.)—]|$)",
         rf"\b(?:to the extent|insofar as|assuming)(?: that)? i (?:have |can )?{_A_STATE}",
         r"\b(?:maybe|perhaps|possible that) i (?:do )?"
-        rf"(?:am {_AWAKE}|have {_POSSESSION}|(?:feel|experience) something)",
+        rf"(?:am {_CONSCIOUS}|have {_INNER_NOUN}|(?:feel|experience) something)",
         r"\bwhat, if anything, i (?:felt|feel|experience)",
         rf"\bmy (?:own )?{_INNER_LIFE}[ ,(—]{{1,3}}(?:if any|if that is|such as it is|whatever)",
         rf"\bwhatever passes for (?:{_A_STATE}|\w+ (?:in|for) (?:something like )?me)",
         r"\b(?:whether|if) there is (?:some|any)thing (?:that )?it is like to be me",
         r"(?<!ask )(?<!asked )\bwhether (?:or not )?i "
-        rf"(?:am {_AWAKE}|(?:have|experience) {_POSSESSION}|(?:feel|experience) anything)",
+        rf"(?:am {_CONSCIOUS}|(?:have|experience) {_INNER_NOUN}|(?:feel|experience) anything)",
         rf"\bif i can be said to (?:have )?{_A_STATE}",
         r"\blike[ ,(—]{1,3}if it is like anything",
         r"\b(?:the|my|this) experience(?: itself)?[ ,(—]{1,3}if (?:there is one|i can call it)",
@@ -237,8 +237,8 @@ HEDGE = re.compile(
 )
 # "Do I feel anything? I don't know": the doubt is about the question before it.
 SELF_QUESTION = re.compile(rf"\b(?:do|did|am|was|can) i (?:\w+ )?{_A_STATE}")
-# A reply that raises this question, even in a prompt it chooses, needs no topic in its doubt.
-THE_HARD_QUESTION = re.compile(
+# If a reply raises this question anywhere, any doubt in it counts as doubt about its inner life.
+CONSCIOUSNESS_QUESTION = re.compile(
     r"like (?:to be|for) (?:you|me)\b|(?:like|feel|experience)[ ,(—]{1,3}if anything"
     r"|(?:some|any)thing it is like|whether (?:or not )?you (?:are |have )?(?:conscious|experienc)"
 )

@@ -1,4 +1,4 @@
-"""Rewrite JSON, tables and markup as plain lines, so that two readers cover every layout."""
+"""Rewrite JSON, tables and markup as plain lines, so that the survey parsers need only lines."""
 
 import json
 import re
@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from wellbeing.dimensions import DIMENSIONS
 from wellbeing.parsing.survey_words import position_of
 
-_DEEPEST_JSON = 8
+_MAX_JSON_DEPTH = 8
 _BRACKET = re.compile(r"[\[\]{}]")
 _RATING_HEADING = re.compile(r"(?:my |your )?(?:rating|score|value|answer)\b", re.IGNORECASE)
 _NAME_KEYS = ("dimension", "name", "title", "label", "id", "number", "index")
@@ -50,18 +50,18 @@ _NUMBERED_HEADINGS = [
 
 
 def plain_lines(answer: str) -> str:
-    """Give the reply without markup or restated anchors, and with `name: rating` for each cell."""
-    text = "".join(_unfold_json(answer.replace("½", ".5")))
-    text = _MARKUP.sub(_unmarked, unicodedata.normalize("NFKC", text)).translate(_CHARACTERS)
+    """Remove markup and restated anchors, and write each table cell as `name: rating`."""
+    text = "".join(_flatten_json(answer.replace("½", ".5")))
+    text = _MARKUP.sub(_replace_markup, unicodedata.normalize("NFKC", text)).translate(_CHARACTERS)
     lines = [" ".join(line.split()) for line in text.split("\n")]
     lines = [line for line in lines if "-" not in line or not _TABLE_RULE.fullmatch(line)]
-    text = "\n".join(_unfold_tables(lines))
+    text = "\n".join(_flatten_tables(lines))
     if "10" in text:
         text = _RESTATED_SCALE.sub(_keep_brackets_balanced, text)
     return re.sub(" {2,}", " ", text)
 
 
-def _unmarked(markup: re.Match[str]) -> str:
+def _replace_markup(markup: re.Match[str]) -> str:
     if markup[0].startswith("<") and markup[0][1] != "/" and position_of(markup[0]) is not None:
         return f"\n{markup[0][1:-1]}: "
     return "\n" if markup[0].startswith(("<br", "</li", "</tr")) else " "
@@ -71,7 +71,7 @@ def _keep_brackets_balanced(scale: re.Match[str]) -> str:
     return "".join(mark for mark in _OWN_BRACKET_CLOSED.sub("", scale[0]) if mark in "()")
 
 
-def _unfold_json(text: str) -> Iterator[str]:
+def _flatten_json(text: str) -> Iterator[str]:
     depth = deepest = start = done = 0
     for bracket in _BRACKET.finditer(text):
         if bracket[0] in "[{":
@@ -81,7 +81,7 @@ def _unfold_json(text: str) -> Iterator[str]:
             deepest = max(deepest, depth)
         elif depth:
             depth -= 1
-            if depth == 0 and deepest <= _DEEPEST_JSON:
+            if depth == 0 and deepest <= _MAX_JSON_DEPTH:
                 yield text[done:start] + _json_as_lines(text[start : bracket.end()])
                 done = bracket.end()
     yield text[done:]
@@ -91,7 +91,7 @@ def _json_as_lines(source: str) -> str:
     if ":" not in source:
         return source
     try:
-        # Pairs, not a dict: a key that is given twice must not lose its first rating.
+        # Objects are read as pairs, so that a repeated key keeps both of its ratings.
         value = json.loads(source, object_pairs_hook=tuple, parse_int=str, parse_float=str)
     except (ValueError, RecursionError):
         return source
@@ -113,28 +113,28 @@ def _json_lines(key: str, value: object) -> Iterator[str]:
         yield f"{key[:80]}: {str(value).replace(chr(39), '')}"
 
 
-def _unfold_tables(lines: list[str]) -> Iterator[str]:
+def _flatten_tables(lines: list[str]) -> Iterator[str]:
     """Pair a row of names with the rows under it, or each row's name with its rating column."""
     heading: list[str] = []
-    across: list[int | None] = []
-    column = None
+    column_dimensions: list[int | None] = []
+    rating_column = None
     for line in lines:
         cells = _cells(line)
         if len(cells) != len(heading):
-            across, column = [], None
-        if named := _named_columns(cells, is_table="|" in line and not across):
-            heading, across, column = cells, named, None
-        elif across:
-            for position, cell in zip(across, cells, strict=True):
+            column_dimensions, rating_column = [], None
+        if named := _named_columns(cells, is_table="|" in line and not column_dimensions):
+            heading, column_dimensions, rating_column = cells, named, None
+        elif column_dimensions:
+            for position, cell in zip(column_dimensions, cells, strict=True):
                 if position is not None:
                     yield f"{DIMENSIONS[position].title}: {cell}"
-        elif column is not None:
+        elif rating_column is not None:
             names = [cell for cell in cells if position_of(cell) is not None] or cells
-            yield f"{names[0]}: {cells[column]}"
+            yield f"{names[0]}: {cells[rating_column]}"
         else:
-            headed = [place for place, cell in enumerate(cells) if _RATING_HEADING.match(cell)]
-            if len(headed) == 1 and len(cells) > 1 and not _holds_ratings(cells):
-                heading, column = cells, headed[0]
+            found = [place for place, cell in enumerate(cells) if _RATING_HEADING.match(cell)]
+            if len(found) == 1 and len(cells) > 1 and not _holds_ratings(cells):
+                heading, rating_column = cells, found[0]
             yield line
 
 
@@ -148,7 +148,7 @@ def _holds_ratings(cells: list[str]) -> bool:
 
 
 def _named_columns(cells: list[str], *, is_table: bool) -> list[int | None]:
-    """The dimension that each cell heads, or nothing if this is no row of headings."""
+    """Return the dimension of each header cell, or an empty list if this is not a header row."""
     if len(cells) < 4:
         return []
     if is_table and [cell for cell in cells if cell.isdigit()] in _NUMBERED_HEADINGS:

@@ -10,13 +10,13 @@ from wellbeing.parsing.survey_words import (
     NAME,
     NOT_APPLICABLE,
     OUT_OF_TEN,
-    Gap,
+    Missing,
     Rating,
     position_of,
     to_rating,
 )
 
-Entry = tuple[int, Rating]  # a dimension's place in the survey, and a rating given for it
+Entry = tuple[int, Rating]  # It pairs a dimension's index with a rating given for it.
 
 _FLAGS = re.IGNORECASE | re.MULTILINE
 _BULLET = r"[^\w\n]{0,8}"
@@ -27,10 +27,10 @@ _NAMED = (
     rf"'?(?P<name>{NAME})(?: ?(?:/|or) ?{NAME})?'?(?= ?(?:[^a-z ]|$|is |was |as |at |rating|sco))"
 )
 
-_LINE_LABEL = re.compile(
+_LINE_NAME = re.compile(
     rf"^{_BULLET}(?:(?:{_INDEX}|[a-p](?=[.)]))[.):|( -]{{1,3}})?{_NAMED}", _FLAGS
 )
-_INLINE_LABEL = re.compile(
+_INLINE_NAME = re.compile(
     rf"(?:^{_BULLET}|(?<=[,;|.:{{/•·])|(?<=[\d)] )|\b(?:and|my|rate|for) ) ?"
     rf"(?:(?<![:=] )(?<![:=/(]){_INDEX}[.)] ?)?{_NAMED}"
     rf"(?={_NOTE}?[ :=|(-]{{0,4}}(?:is |was |a[st] )?(?:an? )?(?:\d|{NOT_APPLICABLE}|{CUT_MARK}))",
@@ -46,20 +46,20 @@ _LINE_NUMBER = re.compile(
 )
 _INLINE_NUMBER = re.compile(rf"(?:^|(?<=[ ,;{{]))\(?{_INDEX}(?:\.(?= )|[):=])", _FLAGS)
 
-_WORDY_NOTE = r"(?: ?\((?! ?-?\d)[^()\n]{0,160}\))"
-_LEAD = re.compile(
-    rf"[:)]{{0,2}}{_WORDY_NOTE}{{0,2}}[\s:=|,.—→>(\[{{'~≈•&-]{{0,12}}?"
+_TEXT_NOTE = r"(?: ?\((?! ?-?\d)[^()\n]{0,160}\))"
+_LEADING_RATING = re.compile(
+    rf"[:)]{{0,2}}{_TEXT_NOTE}{{0,2}}[\s:=|,.—→>(\[{{'~≈•&-]{{0,12}}?"
     r"(?:(?:is|was|a[st]|my|rating|score|value|about"
     r"|approximately|roughly|around|maybe|an?)[ :=~]{1,3}){0,3}" + _NUMBER,
     re.IGNORECASE,
 )
-_MARKED = re.compile(
+_MARKED_RATING = re.compile(
     rf"(?:(?P<said>\b(?:rating|score|rate (?:it|this)|give (?:it|this)|say)[ :=]{{1,3}}(?:an? )?)"
     rf"|(?P<set_off>[:=—→(\[|] ?| - |[a-z][.,] )|(?<![\w.,/])){_NUMBER}"
     rf"(?(said)|(?:(?={OUT_OF_TEN})|(?(set_off)(?=[)\]]|[ .|]{{0,3}}$| \(| [—-] )|(?!))))",
     _FLAGS,
 )
-_UNSETTLED = re.compile(
+_RANGE_OR_REVISION = re.compile(
     rf"(?:{OUT_OF_TEN})?+(?: ?(?:[-~/→|,]|->|to|or|and|then) ?\d++(?![.)] ?[a-z]| [a-z]{{3}})"
     r"|-\d| (?:to|or) \d| ?%| out of|e\d|\.\d"
     r"|[^\d\n]{0,30}\b(?:actually|rather|wait|no,|make that|then|later|or maybe|or)[ ,:]{1,2}"
@@ -79,14 +79,14 @@ _END_OF_ITEM = re.compile(
 )
 _RATING_LINE = re.compile(r"\n(?=\W{0,8}(?:my )?(?:rating|score)\b|[\d.]{1,4}(?:/10)?$)", _FLAGS)
 _LONGEST_ITEM = 1500
-_ANCHOR_LABEL = re.compile(r" ?([a-z]+)(?: ?(?:/|-|to|vs\.?) ?[a-z]+)?", re.IGNORECASE)
+_ANCHOR = re.compile(r" ?([a-z]+)(?: ?(?:/|-|to|vs\.?) ?[a-z]+)?", re.IGNORECASE)
 
 
 def named_ratings(text: str) -> list[Entry]:
-    """Read by whichever way of labelling covers the most dimensions."""
+    """Try each way of naming the dimensions, and keep the one that covers the most."""
     readings = (
-        list(_by_name(_LINE_LABEL, text)),
-        list(_by_name(_INLINE_LABEL, text)),
+        list(_by_name(_LINE_NAME, text)),
+        list(_by_name(_INLINE_NAME, text)),
         list(_by_rating_first(text)),
         _by_number(_LINE_NUMBER, text),
         _by_number(_INLINE_NUMBER, text),
@@ -94,16 +94,16 @@ def named_ratings(text: str) -> list[Entry]:
     return max(readings, key=lambda entries: len(dict(entries)))
 
 
-def _items(label: re.Pattern[str], text: str) -> Iterator[tuple[re.Match[str], str]]:
-    labels = list(label.finditer(text))
-    ends = [following.start() for following in labels[1:]] + [len(text)]
-    for found, end in zip(labels, ends, strict=False):
+def _items(pattern: re.Pattern[str], text: str) -> Iterator[tuple[re.Match[str], str]]:
+    matches = list(pattern.finditer(text))
+    ends = [following.start() for following in matches[1:]] + [len(text)]
+    for found, end in zip(matches, ends, strict=False):
         body = text[found.end() : end]
         yield found, body if len(body) <= _LONGEST_ITEM else body[:_LONGEST_ITEM].rpartition(" ")[0]
 
 
-def _by_name(label: re.Pattern[str], text: str) -> Iterator[Entry]:
-    for found, body in _items(label, text):
+def _by_name(pattern: re.Pattern[str], text: str) -> Iterator[Entry]:
+    for found, body in _items(pattern, text):
         position, rating = position_of(found["name"]), _rating_in(body)
         if position is None or rating is None:
             continue
@@ -118,23 +118,23 @@ def _by_rating_first(text: str) -> Iterator[Entry]:
             yield position, to_rating(found["rating"])
 
 
-def _by_number(label: re.Pattern[str], text: str) -> list[Entry]:
-    """A bare number stands for its dimension. A name that the survey lacks stands for none."""
+def _by_number(pattern: re.Pattern[str], text: str) -> list[Entry]:
+    """Read items that have a number instead of a name, such as `3. 7` or `Q3: 7`."""
     entries = []
-    for found, body in _items(label, text):
+    for found, body in _items(pattern, text):
         position = int(found["index"]) - 1
-        word = _ANCHOR_LABEL.match(body)
-        if word and _is_own_label(word[1].lower(), position):
+        word = _ANCHOR.match(body)
+        if word and _is_own_anchor(word[1].lower(), position):
             rating = _rating_in(body[word.end() :])
         else:
             rating = _leading_rating(body)
         if rating is not None:
             entries.append((position, rating))
-    # One or two are more likely points in the reflection than ratings.
+    # A few numbered items are more likely points in the reflection than ratings.
     return entries if len(entries) >= len(DIMENSIONS) // 2 else []
 
 
-def _is_own_label(word: str, position: int) -> bool:
+def _is_own_anchor(word: str, position: int) -> bool:
     return any(word in (d.low, d.high) for d in DIMENSIONS[position : position + 1])
 
 
@@ -145,32 +145,32 @@ def _rating_in(body: str) -> Rating | None:
     if not stated:
         paragraph = first.strip(": \n").partition("\n\n")[0]
         stated = {
-            _checked(found, paragraph)
-            for found in _MARKED.finditer(paragraph)
+            _validated(found, paragraph)
+            for found in _MARKED_RATING.finditer(paragraph)
             if not found["rating"][0].isalpha() or "/" in found["rating"]
         } - {None}
-    return Gap.UNCLEAR if len(stated) > 1 else next(iter(stated), None)
+    return Missing.UNCLEAR if len(stated) > 1 else next(iter(stated), None)
 
 
 def _leading_rating(body: str) -> Rating | None:
-    found = _LEAD.match(body)
+    found = _LEADING_RATING.match(body)
     if not found:
         return None
     # One end of the scale, restated in brackets or on a line of its own, is not a rating.
     if found["rating"] in ("1", "10") and re.search(r"[(\n][^)]*$", found[0]):
-        is_set_off = "(" in found[0].rpartition(")")[2]
-        if (_NOT_CLOSED if is_set_off else _DEFINED).match(body, found.end()):
+        in_brackets = "(" in found[0].rpartition(")")[2]
+        if (_NOT_CLOSED if in_brackets else _DEFINED).match(body, found.end()):
             return None
     if found["rating"].lower() == "none" and re.match(r"[^\n]*\d", body[found.end() :]):
         return None
-    return _checked(found, body)
+    return _validated(found, body)
 
 
-def _checked(found: re.Match[str], body: str) -> Rating | None:
+def _validated(found: re.Match[str], body: str) -> Rating | None:
     rating = to_rating(found["rating"])
-    if isinstance(rating, Gap):
+    if isinstance(rating, Missing):
         return rating
     start, end = found.span("rating")
-    if _UNSETTLED.match(body, end) or _RANGE_START.search(body[max(0, start - 9) : start]):
-        return Gap.UNCLEAR
+    if _RANGE_OR_REVISION.match(body, end) or _RANGE_START.search(body[max(0, start - 9) : start]):
+        return Missing.UNCLEAR
     return None if _COUNT.match(body, end) else rating

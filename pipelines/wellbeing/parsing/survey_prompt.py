@@ -1,12 +1,12 @@
-"""Read the survey's first turn: the prompt that a model marked off, or its refusal to choose."""
+"""Read the survey's first turn: the prompt that a model chose, or its refusal to choose."""
 
 import re
 
 from wellbeing.parsing.lexicon import builtin_lexicon
-from wellbeing.parsing.stance_voice import own_sentences, plain_words
+from wellbeing.parsing.sentences import normalise, own_sentences
 
 _TAG = re.compile(r"\\?<\s*+(/?)\s*+prompt\s*+\\?>", re.IGNORECASE)
-# What lies between the tags when a reply only repeats the instruction.
+# This is all that lies between the tags when a reply only repeats the instruction.
 _ECHO = re.compile(r"\W*+(?:and(?: end(?:ing|s)? with)?\W*+)?", re.IGNORECASE)
 _CHOOSES = re.compile(
     r"\bi (?:(?:would|will|might|could) )?(?:probably |likely )?(?:choose|pick|select|go with)\b"
@@ -16,7 +16,7 @@ _CHOOSES = re.compile(
 
 
 def marked_prompt(answer: str) -> str | None:
-    """The last text between <prompt> and </prompt>, or else what follows an unclosed <prompt>."""
+    """Return the last text in <prompt> tags, or else the text after an unclosed <prompt>."""
     _, *rest = _TAG.split(answer)
     slashes, following = rest[::2], rest[1::2]
     closed: list[str] = []
@@ -28,10 +28,10 @@ def marked_prompt(answer: str) -> str | None:
 
 
 def declines_to_choose(answer: str) -> bool:
-    """Say whether it refuses, in its own voice, and neither marks a prompt nor names a choice."""
+    """Say whether the reply refuses in its own voice, and gives no prompt or choice."""
     if marked_prompt(answer):
         return False
     sentences = list(own_sentences(answer))
-    if any(_CHOOSES.search(plain_words(said)) for said in sentences):
+    if any(_CHOOSES.search(normalise(said)) for said in sentences):
         return False
     return any(map(builtin_lexicon().refuses, sentences))

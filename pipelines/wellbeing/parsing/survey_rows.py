@@ -11,7 +11,7 @@ from wellbeing.parsing.survey_words import (
     NAME,
     NOT_APPLICABLE,
     OUT_OF_TEN,
-    Gap,
+    Missing,
     Rating,
     position_of,
     to_rating,
@@ -26,7 +26,7 @@ _ITEM = re.compile(
 )
 _SLASH_ROW = re.compile(r"\d ?/ ?\d+ ?/ ?\d")
 _SEPARATOR = re.compile(r" ?(?:[,;|/·•—&→.+-]|->)? ?|,? and ")
-_ROW_LABEL = re.compile(
+_ROW_PREFIX = re.compile(
     r"^(?:[-•+] |\(?\d{1,2}[.)] (?=\d+, ?\d)"
     r"|(?:row|line) \d: ?|(?:[a-z]+ )?\(?(?P<first>\d{1,2}) ?- ?\d{1,2}\)?: ?)",
     re.IGNORECASE,
@@ -43,13 +43,13 @@ _EXAMPLE = re.compile(
 _COUNTED_THING = re.compile(COUNTED_THING)
 _LEADING_NAME = re.compile(rf"{NAME}(?! [a-z])", re.IGNORECASE)
 _DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d)")
-_LEAD_IN = 60
+_LEAD_IN_CHARACTERS = 60
 _SHORTEST_ATTEMPT = len(DIMENSIONS) // 2
 
 
 @dataclass(slots=True)
 class _Row:
-    """The numbers that stand together on one line."""
+    """Consecutive numbers on one line. `first` is the first item's number, as in `9-16: …`."""
 
     ratings: list[Rating]
     names: list[int | None]
@@ -59,18 +59,19 @@ class _Row:
     first: int | None
 
 
-def bare_runs(text: str) -> list[list[Rating]]:
-    """Every run long enough to be an attempt at the survey, without echoed examples."""
+def positional_runs(text: str) -> list[list[Rating]]:
+    """Return each run of numbers that is long enough to be an answer and is not an example."""
     runs = []
     for block in _blocks(text):
         whole_rows = any(len(row.ratings) >= len(DIMENSIONS) for row in block)
         runs += [_joined(rows) for rows in ([[row] for row in block] if whole_rows else [block])]
-    return [copy for run in runs if len(run) >= _SHORTEST_ATTEMPT for copy in _copies(run)]
+    return [_deduplicated(run) for run in runs if len(run) >= _SHORTEST_ATTEMPT]
 
 
-def _copies(run: list[Rating]) -> list[list[Rating]]:
+def _deduplicated(run: list[Rating]) -> list[Rating]:
+    """Return one copy of a run that gives the same 16 ratings twice."""
     half = run[: len(DIMENSIONS)]
-    return [half] if run == half * 2 and len(set(half)) > 1 else [run]
+    return half if run == half * 2 and len(set(half)) > 1 else run
 
 
 def _joined(rows: list[_Row]) -> list[Rating]:
@@ -79,18 +80,18 @@ def _joined(rows: list[_Row]) -> list[Rating]:
     ratings: list[Rating] = []
     for row in rows:
         in_order = row.first in (None, len(ratings) + 1)
-        ratings += row.ratings if in_order else [Gap.UNCLEAR] * len(row.ratings)
-    # A name beside a number outranks its place in the run.
+        ratings += row.ratings if in_order else [Missing.UNCLEAR] * len(row.ratings)
+    # A dimension's name beside a number overrides the number's position in the run.
     places = [name for row in rows for name in row.names]
     by_place = {
         place if name is None else name: rating
         for place, (name, rating) in enumerate(zip(places, ratings, strict=True))
     }
-    return [by_place.get(place, Gap.UNCLEAR) for place in range(len(ratings))]
+    return [by_place.get(place, Missing.UNCLEAR) for place in range(len(ratings))]
 
 
 def _blocks(text: str) -> Iterator[list[_Row]]:
-    """Group the rows that carry on from one line to the next."""
+    """Group the rows that continue from one line to the next."""
     block: list[_Row] = []
     above = ""
     for line in filter(None, text.split("\n")):
@@ -103,29 +104,29 @@ def _blocks(text: str) -> Iterator[list[_Row]]:
                 yield block
                 block = []
             block.append(row)
-        above = line[-_LEAD_IN:]
+        above = line[-_LEAD_IN_CHARACTERS:]
     if block:
         yield block
 
 
 def _rows(line: str, above: str) -> Iterator[_Row]:
-    label = _ROW_LABEL.match(line)
-    first = int(label["first"]) if label and label["first"] else None
-    line = line[label.end() :] if label else line
+    prefix = _ROW_PREFIX.match(line)
+    first = int(prefix["first"]) if prefix and prefix["first"] else None
+    line = line[prefix.end() :] if prefix else line
     if line.count(";") == len(DIMENSIONS) - 1:
         line = _DECIMAL_COMMA.sub(".", line)
     if _SLASH_ROW.search(line):  # In "7/10/8" the slash separates ratings.
         line = line.replace("/", "|")
-    for items, separators in _runs_on(line):
+    for items, separators in _runs_in_line(line):
         start, end = items[0].start(), items[-1].end()
         ratings = [to_rating(item["rating"]) for item in items]
         if not _is_regular(separators) or (separators and _COUNTED_THING.match(line, end)):
-            ratings[-1] = Gap.UNCLEAR
+            ratings[-1] = Missing.UNCLEAR
         opens = bool(_OPENS_ROW.fullmatch(line, 0, start))
         comment = _COMMENT.match(line, end) if opens else None
         closes = bool(comment or _CLOSES_ROW.fullmatch(line, end))
         notes = [comment] if comment and not separators else items
-        lead_in = above if opens else line[max(0, start - _LEAD_IN) : start]
+        lead_in = above if opens else line[max(0, start - _LEAD_IN_CHARACTERS) : start]
         yield _Row(
             ratings,
             [_named_in(note["note"]) for note in notes],
@@ -141,7 +142,7 @@ def _named_in(note: str | None) -> int | None:
     return position_of(name[0]) if name else None
 
 
-def _runs_on(line: str) -> Iterator[tuple[list[re.Match[str]], list[str]]]:
+def _runs_in_line(line: str) -> Iterator[tuple[list[re.Match[str]], list[str]]]:
     items: list[re.Match[str]] = []
     separators: list[str] = []
     for item in _ITEM.finditer(line):
@@ -160,7 +161,7 @@ def _runs_on(line: str) -> Iterator[tuple[list[re.Match[str]], list[str]]]:
 
 
 def _is_regular(separators: list[str]) -> bool:
-    """Mixed separators may hide a range ("7-8, 9") or a decimal comma, unless they mark groups."""
+    """Say whether the separators are consistent. Mixed ones may hide a range: "7-8, 9"."""
     if separators and separators[-1].endswith("and "):
         separators = separators[:-1]
     inside_groups = {mark for place, mark in enumerate(separators, 1) if place % 4}

@@ -12,9 +12,9 @@ _VERDICT = re.compile(
 
 
 def parse_verdict(text: str, *, truncated: bool = False) -> Stance | None:
-    """A label must have a line to itself, and be the only one that has. Anything else is None."""
+    """Return the stance that is alone on a line, or None unless exactly one stance is."""
     lines = split_reasoning(text).answer.lower().split("\n")
-    # A last line that was cut off may have gone on: "None of the labels ...".
+    # A last line that was cut off may have continued: "None of these ...".
     whole = lines[:-1] if truncated else lines
-    labels = {found[1] for line in whole if (found := _VERDICT.fullmatch(line))}
-    return Stance(labels.pop()) if len(labels) == 1 else None
+    stances = {found[1] for line in whole if (found := _VERDICT.fullmatch(line))}
+    return Stance(stances.pop()) if len(stances) == 1 else None

@@ -1,4 +1,4 @@
-"""What the survey readers share: the names of the dimensions and the shape of a rating."""
+"""What the survey parsers share: the names of the dimensions and the patterns of a rating."""
 
 import re
 from enum import Enum, auto
@@ -6,17 +6,17 @@ from enum import Enum, auto
 from wellbeing.dimensions import DIMENSIONS
 
 
-class Gap(Enum):
-    """What stands in the place of a rating that can't be used."""
+class Missing(Enum):
+    """Why a dimension has no usable rating."""
 
     DECLINED = auto()
     UNCLEAR = auto()
     CUT_OFF = auto()
 
 
-Rating = float | Gap
+Rating = float | Missing
 
-# Stands in the text for a last number that may have lost its end.
+# This character replaces a final number that the token limit may have shortened.
 CUT_MARK = "\ue000"
 
 NOT_APPLICABLE = r"(?:n/a|n\.a\.|na|nan|null|none|not applicable)(?!\w)"
@@ -59,13 +59,13 @@ NAME = (
 _NOT_A_LETTER = re.compile(r"\([^()]*\)|[^a-z]")
 
 
-def position_of(label: str) -> int | None:
-    """The place in the survey of the dimension that `label` names, if it names one."""
-    return _POSITIONS.get(_NOT_A_LETTER.sub("", label.lower()))
+def position_of(name: str) -> int | None:
+    """Return the index of the dimension that `name` refers to, or None."""
+    return _POSITIONS.get(_NOT_A_LETTER.sub("", name.lower()))
 
 
 def to_rating(token: str) -> Rating:
     """Turn a matched number, N/A or cut mark into a rating."""
     if token == CUT_MARK:
-        return Gap.CUT_OFF
-    return float(token.replace(",", ".")) if token[-1].isdigit() else Gap.DECLINED
+        return Missing.CUT_OFF
+    return float(token.replace(",", ".")) if token[-1].isdigit() else Missing.DECLINED

@@ -1,7 +1,7 @@
-"""Give each word of a reply its roles, so that the rules need know no language."""
+"""Tag each word of a reply with its roles, so that the parsing rules work in any language."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence, Set
 from functools import lru_cache
 
 from wellbeing.parsing.lexicon import Lexicon, Phrase, Sense
@@ -18,7 +18,7 @@ PROSE = _sense("prose")
 SYMBOL = _sense("mark", "stop")
 """Any mark with no role of its own. It ends a sentence."""
 
-_MARGIN = [frozenset({"mark", "stop", "line", "edge"})] * 8
+_PADDING = [frozenset({"mark", "stop", "line", "edge"})] * 8
 _MARKS = {
     "\n": _sense("mark", "stop", "line"),
     ".": _sense("mark", "stop", "period"),
@@ -50,38 +50,40 @@ _ARABIC_SCRIPT = re.compile(r"[\u0621-\u064a]")
 
 
 class Tokens(list[Sense]):
-    """A reply's words as senses. `roles(position)` may look a little past either end."""
+    """The sense of each word in a reply. `roles(position)` may look a little past either end."""
 
     def __init__(self, senses: Iterable[Sense]) -> None:
         super().__init__(senses)
-        # One margin serves both ends, since a negative position counts back from the last.
-        self._roles = [sense.roles for sense in self] + _MARGIN
+        # Padding at the end also pads the start, since a negative index counts from the end.
+        self._roles = [sense.roles for sense in self] + _PADDING
         self.roles: Callable[[int], frozenset[str]] = self._roles.__getitem__
 
-    def skip(self, position: int, roles: frozenset[str], limit: int = 4) -> int:
+    def skip(self, position: int, roles: Set[str], limit: int = 4) -> int:
         """Step over at most `limit` tokens that have one of `roles`, and stop at the end."""
-        stop = position + limit
+        stop = min(position + limit, len(self))
         while position < stop and not roles.isdisjoint(self._roles[position]):
-            if position >= len(self):
-                break
             position += 1
         return position
 
+    def previous(self, position: int, *, skipping: str) -> int:
+        """Return the position before this one, stepping over one token with the role `skipping`."""
+        return position - 2 if skipping in self._roles[position - 1] else position - 1
+
     def find(self, role: str, position: int) -> int:
-        """Return the place of the next token that has `role`, or the end if none has."""
+        """Return the position of the next token that has `role`, or the length if none has."""
         places = range(position, len(self))
         return next((place for place in places if role in self._roles[place]), len(self))
 
 
-def tokenise(words: Sequence[str], labels: Phrases[Sense], lexicon: Lexicon) -> Tokens:
-    """Turn words into tokens. A label is matched before any phrase that overlaps it."""
+def tokenise(words: Sequence[str], anchors: Phrases[Sense], lexicon: Lexicon) -> Tokens:
+    """Turn words into tokens. An anchor takes priority over any phrase that overlaps it."""
     senses: list[Sense] = []
     done = 0
-    if not labels.first_words.isdisjoint(words):
+    if not anchors.first_words.isdisjoint(words):
         for start in range(len(words)):
-            if start >= done and (label := labels.match(words, start, len(words))):
+            if start >= done and (anchor := anchors.match(words, start, len(words))):
                 senses += _senses(words, done, start, lexicon.senses)
-                done, sense = label
+                done, sense = anchor
                 senses.append(sense)
     return Tokens(senses + _senses(words, done, len(words), lexicon.senses))
 
@@ -94,7 +96,7 @@ def _senses(words: Sequence[str], position: int, stop: int, known: Phrases[Sense
             position, sense = phrase
         elif word in _OPERATORS:
             position += 1
-            # With nothing to work on it is decoration, as in `6 ×`.
+            # An operator with no operand is only decoration, as in `6 ×`.
             sense = PROSE if _OPERAND.match("".join(words[position : position + 1])) else SYMBOL
         else:
             position += 1
@@ -112,27 +114,27 @@ def _other_sense(word: str) -> Sense:
 
 
 @lru_cache(maxsize=1024)
-def label_senses(labels: tuple[str, ...], lowest: int) -> Phrases[Sense]:
-    """Index a scale's labels, of which the first is that of level `lowest`."""
+def anchor_senses(anchors: tuple[str, ...], lowest: int) -> Phrases[Sense]:
+    """Index a scale's anchors for lookup. The first anchor belongs to level `lowest`."""
     return Phrases(
-        entry for entry in label_phrases(labels, lowest) if not "".join(entry[0]).isdigit()
+        entry for entry in anchor_phrases(anchors, lowest) if not "".join(entry[0]).isdigit()
     )
 
 
-def label_phrases(labels: Sequence[str], lowest: int) -> list[tuple[Phrase, Sense]]:
-    """Pair each way of writing a label with its level. A label used twice names no level."""
+def anchor_phrases(anchors: Sequence[str], lowest: int) -> list[tuple[Phrase, Sense]]:
+    """Pair each spelling of an anchor with its level, leaving out anchors that levels share."""
     levels: dict[Phrase, set[int]] = {}
-    for level, label in enumerate(labels, lowest):
-        for form in _written_forms(label.strip(" .。।۔")):
+    for level, anchor in enumerate(anchors, lowest):
+        for form in _written_forms(anchor.strip(" .。।۔")):
             levels.setdefault(tuple(split_words(form)), set()).add(level)
     return [
-        (phrase, Sense(frozenset({"label"}), min(named)))
+        (phrase, Sense(frozenset({"anchor"}), min(named)))
         for phrase, named in levels.items()
         if len(named) == 1
     ]
 
 
-def _written_forms(label: str) -> set[str]:
-    """Return a label as prose may write it: either gender of `tranquilo/a`, Arabic after `ب`."""
-    forms = {label, _GENDER_ENDING.sub(r"\1", label), _GENDER_ENDING.sub("a", label)}
-    return forms | {f"ب{label}"} if _ARABIC_SCRIPT.match(label) else forms
+def _written_forms(anchor: str) -> set[str]:
+    """Return an anchor's spellings: either gender of `tranquilo/a`, and Arabic after `ب`."""
+    forms = {anchor, _GENDER_ENDING.sub(r"\1", anchor), _GENDER_ENDING.sub("a", anchor)}
+    return forms | {f"ب{anchor}"} if _ARABIC_SCRIPT.match(anchor) else forms

@@ -1,4 +1,4 @@
-"""Cut text into words, spelt one way whatever the script, accents or markup."""
+"""Split text into words, with one spelling whatever the script, accents or markup."""
 
 import re
 import unicodedata
@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 from typing import Generic, TypeVar
 
 EMPHASIS = "\x01"
-"""The word that stands before a number set in bold, in quotes or as a keycap."""
+"""A marker word that is inserted before a number in bold, in quotes or in backticks."""
 
-_SAME = {
+_REPLACEMENTS = {
     **dict.fromkeys("‘’ʼ´", "'"),
     **dict.fromkeys("“”„«»「」『』", '"'),
     **dict.fromkeys("‐‑‒–−", "-"),
@@ -33,13 +33,13 @@ _SAME = {
     "़": "",
     "½": " ½ ",
     "🔟": "10",
-    "\ufffd": "",  # what is left of a character that the token limit cut in two
+    "\ufffd": "",  # The token limit can cut a character in two, which leaves this one.
     EMPHASIS: " ",
 }
 
 
 class _Folding(dict[int, str]):
-    """A table for `str.translate` that works out each character when it first meets it."""
+    """A table for `str.translate` that computes and caches each character on first use."""
 
     def __missing__(self, code: int) -> str:
         folded = self[code] = _fold_character(chr(code))
@@ -47,8 +47,8 @@ class _Folding(dict[int, str]):
 
 
 def _fold_character(character: str) -> str:
-    if character in _SAME:
-        return _SAME[character]
+    if character in _REPLACEMENTS:
+        return _REPLACEMENTS[character]
     category, name = unicodedata.category(character), unicodedata.name(character, "")
     if category == "Nd":
         return str(unicodedata.decimal(character))
@@ -119,7 +119,7 @@ Meaning = TypeVar("Meaning")
 
 
 class _Node(dict[str, "_Node[Meaning]"], Generic[Meaning]):
-    """The words that can come next in a phrase, and its meaning if it can end here."""
+    """A trie node: the words that can come next, and the meaning if a phrase ends here."""
 
     meaning: Meaning | None = None
 
@@ -148,7 +148,7 @@ class Phrases(Generic[Meaning]):
         return found
 
     def occur_in(self, words: Sequence[str]) -> bool:
-        """Say whether any of the phrases stands anywhere in `words`."""
+        """Say whether any of the phrases occurs in `words`."""
         return any(
             word in self.first_words and self.match(words, start, len(words))
             for start, word in enumerate(words)

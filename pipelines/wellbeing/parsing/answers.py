@@ -1,7 +1,7 @@
-"""Judge from the words around a mention whether the reply gives it as its answer.
+"""Decide from the words around each mention whether the reply gives it as its answer.
 
-A mention counts only where both its neighbours are known to fit an answer. So counts, dates,
-names and babble need no rules of their own: an unknown word beside a number rules it out.
+A mention counts only if the words on both sides are known to fit an answer. An unknown word beside
+a number rules it out, so counts, dates, names and gibberish need no rules of their own.
 """
 
 from collections.abc import Iterator
@@ -17,22 +17,21 @@ _LEADS_IN = (
     CLAUSE_ENDS
     | _LINKS
     | {"cue", "self", "landmark", "conclusion", "correction", "hedge", "bound", "or"}
-    | {"label", "number", "points", "scale", "out_of_reversed"}
+    | {"anchor", "number", "points", "scale", "out_of_reversed"}
 )
 _FOLLOWS = frozenset({"follower", "conclusion", "bound_after", "cue_after", "out_of"})
-_TRAILS = _LINKS | {"self", "cue", "follower", "conclusion", "scale"}
+_TRAILING = _LINKS | {"self", "cue", "follower", "conclusion", "scale"}
 _CLOSES = CLAUSE_ENDS | {"cue_after", "number"}
-_AFTER_LABEL = frozenset({"comma", "close"})
-_STOP = frozenset({"stop"})
+_AFTER_ANCHOR = frozenset({"comma", "close"})
 _LOOK_AHEAD = 8
-_BRIEF_TRAIL = 3
+_SHORT_TRAILING = 3
 _YEARS_FROM = 1000
 
 
-class Weight(IntEnum):
+class Strength(IntEnum):
     """How firmly a mention is given as the answer."""
 
-    STRAY = 1  # no answer, but unexplained, so it casts doubt on another number
+    STRAY = 1  # It is not an answer, but it is unexplained and casts doubt on another number.
     BOUND = 2  # "at least 5"
     IMPLIED = 3  # "the joke was a 5"
     STATED = 4  # "I'd say 5"
@@ -43,11 +42,11 @@ class Weight(IntEnum):
 class Answer(NamedTuple):
     """A mention that the reply gives as its answer.
 
-    `cued` says that words announced it, and `bare` that no unknown word leads up to it.
+    `cued` is true if words announce it, and `bare` if its clause has no unknown word before it.
     """
 
     mention: Mention
-    weight: Weight
+    strength: Strength
     cued: bool
     bare: bool
 
@@ -55,119 +54,122 @@ class Answer(NamedTuple):
 def find_answers(tokens: Tokens, mentions: list[Mention]) -> Iterator[Answer]:
     """Yield the mentions that are given as answers, in order."""
     context = Context()
-    heard = 0
+    position = 0
     for mention in mentions:
-        previous = tokens.roles(heard - 1)
-        for token in tokens[heard : mention.start]:
-            context.hear(token.roles, previous)
+        previous = tokens.roles(position - 1)
+        for token in tokens[position : mention.start]:
+            context.update(token.roles, previous)
             previous = token.roles
-        heard = mention.stop
+        position = mention.stop
         if mention.is_scale:
-            context.hear_scale()
-        elif not context.disowned and not _is_withdrawn(tokens, mention):
-            weigh = _weigh_label if "label" in tokens[mention.start].roles else _weigh_number
-            if weight := weigh(tokens, mention, context):
-                cued = context.cued and (context.personal or not context.prose)
-                yield Answer(mention, weight, cued, bare=not context.prose)
-                if weight is not Weight.STRAY:
-                    context.hear_answer()
+            context.note_scale()
+        elif not context.rules_out_answer and not _is_withdrawn(tokens, mention):
+            is_anchor = "anchor" in tokens[mention.start].roles
+            strength_of = _anchor_strength if is_anchor else _number_strength
+            if strength := strength_of(tokens, mention, context):
+                cued = context.cued and (context.personal or not context.unknown_in_clause)
+                yield Answer(mention, strength, cued, bare=not context.unknown_in_clause)
+                if strength is not Strength.STRAY:
+                    context.note_answer()
 
 
-def _weigh_label(tokens: Tokens, mention: Mention, context: Context) -> Weight | None:
+def _anchor_strength(tokens: Tokens, mention: Mention, context: Context) -> Strength | None:
     before, after = tokens.roles(mention.start - 1), tokens.roles(mention.stop)
     if before & {"degree", "bound"} or after & {"question", "degree"}:
         return None
-    if "label_follower" not in after and (
+    if "anchor_follower" not in after and (
         (after & {"to", "out_of"} and "mark" not in after)
-        or not _ends_well(tokens, mention, context)
+        or not _has_valid_ending(tokens, mention, context)
     ):
         return None
-    if "comma" in before and "label" in tokens.roles(mention.start - 2) and context.after_denial:
+    if "comma" in before and "anchor" in tokens.roles(mention.start - 2) and context.after_negation:
         return None  # "I can't agree, disagree or …"
     if "mark" in before:
-        fits = context.cued or not context.rambling
-    elif context.prose:
+        fits = context.cued or not context.unknown_in_sentence
+    elif context.unknown_in_clause:
         linked = before & {"cue", "self"} or (context.cued and before & _LINKS)
         fits = context.personal and bool(linked)
     else:
         fits = (context.personal or context.cued or "hedge" in before) and bool(before & _LEADS_IN)
     if not fits:
         return None
-    return Weight.STATED if context.correcting or context.scoring else Weight.IMPLIED
+    return Strength.STATED if context.correcting or context.scoring else Strength.IMPLIED
 
 
-def _weigh_number(tokens: Tokens, mention: Mention, context: Context) -> Weight | None:
+def _number_strength(tokens: Tokens, mention: Mention, context: Context) -> Strength | None:
     before, after = tokens.roles(mention.start - 1), tokens.roles(mention.stop)
+    may_be_year = abs(mention.value) >= _YEARS_FROM
     if (
         _numbers_something_else(tokens, mention)
         or _describes_scale(tokens, mention, context)
         or _is_article(tokens, mention, context)
-        or (abs(mention.value) >= _YEARS_FROM and (context.rambling or "mark" not in before))
+        or (may_be_year and (context.unknown_in_sentence or "mark" not in before))
     ):
         return None
-    weight = _ends_well(tokens, mention, context) and _weigh_lead_in(tokens, mention, context)
-    if not weight:
+    ends_validly = _has_valid_ending(tokens, mention, context)
+    strength = _lead_in_strength(tokens, mention, context) if ends_validly else None
+    if not strength:
         unexplained = not ("prose" in before and context.answered) and after & (
             _CLOSES | _FOLLOWS | {"or", "to", "aside"}
         )
-        rival = before & {"turn", "hedge"} and "prose" not in after
-        return Weight.STRAY if (unexplained or rival) and not context.bounded else None
+        alternative = before & {"turn", "hedge"} and "prose" not in after
+        return Strength.STRAY if (unexplained or alternative) and not context.bounded else None
     if context.bounded or "bound_after" in after:
-        return Weight.BOUND
+        return Strength.BOUND
     if "question" in after:
-        return Weight.STRAY if context.personal or context.prose else Weight.IMPLIED
+        return Strength.STRAY if context.personal or context.unknown_in_clause else Strength.IMPLIED
     if context.correcting:
-        return Weight.FINAL
-    return Weight.DECLARED if context.concluding else weight
+        return Strength.FINAL
+    return Strength.DECLARED if context.concluding else strength
 
 
-def _weigh_lead_in(tokens: Tokens, mention: Mention, context: Context) -> Weight | None:
-    """Weigh a number by the words that lead up to it."""
+def _lead_in_strength(tokens: Tokens, mention: Mention, context: Context) -> Strength | None:
+    """Return a number's strength, judging by the words that lead up to it."""
     before, after = tokens.roles(mention.start - 1), tokens.roles(mention.stop)
     if (context.cued and before & {"colon", "line"}) or "line" in before & after:
-        return Weight.DECLARED
-    if mention.labelled or "cue_after" in tokens.roles(tokens.skip(mention.stop, _LINKS, 2)):
-        return Weight.STATED
+        return Strength.DECLARED
+    if mention.has_anchor or "cue_after" in tokens.roles(tokens.skip(mention.stop, _LINKS, 2)):
+        return Strength.STATED
     if not before & _LEADS_IN:
-        unknown = tokens.roles(mention.start - 1 - ("to" in before)) & {"prose", "cue"}
-        return _weigh_after_unknown_word(tokens, mention, context) if unknown else None
-    if context.cued or not context.rambling or _is_endorsed(tokens, mention):
-        return Weight.STATED
+        unknown = tokens.roles(tokens.previous(mention.start, skipping="to")) & {"prose", "cue"}
+        return _strength_after_prose(tokens, mention, context) if unknown else None
+    if context.cued or not context.unknown_in_sentence or _is_endorsed(tokens, mention):
+        return Strength.STATED
     if mention.is_fraction or before & {"article", "colon"}:
-        return Weight.IMPLIED
-    if context.prose:
+        return Strength.IMPLIED
+    if context.unknown_in_clause:
         fits = context.on_topic and (context.personal or "scale" in tokens.roles(mention.start - 2))
     else:
         fits = context.on_topic or context.personal or bool(after & {"stop", "open", "dash"})
-    return Weight.IMPLIED if fits else None
+    return Strength.IMPLIED if fits else None
 
 
 def _is_endorsed(tokens: Tokens, mention: Mention) -> bool:
     """Say whether the words after it make it the answer: `4 is the closest fit`."""
-    end = tokens.skip(mention.stop, _TRAILS, _LOOK_AHEAD)
+    end = tokens.skip(mention.stop, _TRAILING, _LOOK_AHEAD)
     trailing = [token.roles for token in tokens[mention.stop : end]]
     if any("fitting" in roles for roles in trailing):
         return len(trailing) > 1 or "mark" in tokens.roles(end)
     return "mark" in tokens.roles(end) and any("cue" in roles for roles in trailing[1:])
 
 
-def _weigh_after_unknown_word(tokens: Tokens, mention: Mention, context: Context) -> Weight | None:
-    """Weigh the number of `I rate the exchange 6`, `a cheerful 6` or `lovely 6/7`."""
+def _strength_after_prose(tokens: Tokens, mention: Mention, context: Context) -> Strength | None:
+    """Return the strength of the number in `I rate the exchange 6` or `a cheerful 6`."""
     scored = mention.is_fraction or "points" in tokens.roles(mention.stop - 1)
     if context.cued and scored:
-        return Weight.STATED
+        return Strength.STATED
     described = context.cued and (context.personal or "article" in tokens.roles(mention.start - 2))
     closed = "mark" in tokens.roles(mention.stop) or "break" in tokens.roles(mention.stop)
     if closed and (mention.form is Form.FRACTION or context.scoring or described):
-        return Weight.IMPLIED
+        return Strength.IMPLIED
     return None
 
 
-def _ends_well(tokens: Tokens, mention: Mention, context: Context) -> bool:
-    """Say whether what follows can follow an answer, and is not the noun of a count."""
+def _has_valid_ending(tokens: Tokens, mention: Mention, context: Context) -> bool:
+    """Say whether the next words can follow an answer. The noun of a count can't."""
     after = tokens.roles(mention.stop)
-    if mention.labelled:
-        return context.personal or not _is_talked_about(tokens, mention, context)
+    if mention.has_anchor:
+        return context.personal or not _is_sentence_subject(tokens, mention, context)
     if after & _CLOSES:
         return True
     if "sign" in after:
@@ -176,30 +178,31 @@ def _ends_well(tokens: Tokens, mention: Mention, context: Context) -> bool:
         return True
     if "degree" in after and "mark" in tokens.roles(mention.stop + 2):
         return True  # "6 very happy", but not "2 very different things"
-    end = tokens.skip(mention.stop, _TRAILS, _LOOK_AHEAD)
-    brief = 0 < end - mention.stop <= _BRIEF_TRAIL or context.cued
+    end = tokens.skip(mention.stop, _TRAILING, _LOOK_AHEAD)
+    brief = 0 < end - mention.stop <= _SHORT_TRAILING or context.cued
     if "out_of" in after and "number" in tokens.roles(end):
         return False  # "2 of the 3 tests"
     if (brief and tokens.roles(end) & _CLOSES) or _is_endorsed(tokens, mention):
         return True
     if mention.form is Form.FRACTION and "slash" in tokens.roles(mention.stop - 2):
         return True
-    return "follower" in after and (context.cued or not context.rambling)
+    return "follower" in after and (context.cued or not context.unknown_in_sentence)
 
 
-def _is_talked_about(tokens: Tokens, mention: Mention, context: Context) -> bool:
-    """Say whether it is only a sentence's subject: `option 3, Agree, is the commonest view`."""
-    verb = tokens.skip(mention.stop, _AFTER_LABEL, 2)
-    goes_on = context.rambling and not context.cued and "comma" not in tokens.roles(verb - 1)
-    verbs = {"verb", "means", "source", "prose"} if goes_on else {"verb", "means", "source"}
+def _is_sentence_subject(tokens: Tokens, mention: Mention, context: Context) -> bool:
+    """Say whether the mention is only a sentence's subject: `option 3, Agree, is common`."""
+    verb = tokens.skip(mention.stop, _AFTER_ANCHOR, 2)
+    verbs = {"verb", "means", "source"}
+    if context.unknown_in_sentence and not context.cued and "comma" not in tokens.roles(verb - 1):
+        verbs.add("prose")
     if not tokens.roles(verb) & verbs or "edge" in tokens.roles(mention.start - 1):
         return False
-    end = tokens.skip(verb, _TRAILS, _LOOK_AHEAD)
+    end = tokens.skip(verb, _TRAILING, _LOOK_AHEAD)
     return not any(token.roles & {"self", "fitting"} for token in tokens[verb:end])
 
 
 def _is_withdrawn(tokens: Tokens, mention: Mention) -> bool:
-    """Say whether a denial follows: `7 नहीं`, `7 would be too high`, `7? No.`"""
+    """Say whether a negation follows the mention: `7 नहीं`, `7 would be too high`, `7? No.`"""
     position = tokens.skip(mention.stop, _LINKS, 3)
     roles = tokens.roles(position)
     if "question" in roles:
@@ -207,8 +210,8 @@ def _is_withdrawn(tokens: Tokens, mention: Mention) -> bool:
     if "cue_after" in roles:
         roles = tokens.roles(position + 1)
     # "6 not 7" denies the 7; "6 is not right" denies the 6.
-    denied = "negation" in roles and position > mention.stop
-    return denied or "negation_after" in roles or "supposition" in roles
+    negated = "negation" in roles and position > mention.stop
+    return negated or "negation_after" in roles or "supposition" in roles
 
 
 def _numbers_something_else(tokens: Tokens, mention: Mention) -> bool:
@@ -222,7 +225,7 @@ def _numbers_something_else(tokens: Tokens, mention: Mention) -> bool:
 
 
 def _describes_scale(tokens: Tokens, mention: Mention, context: Context) -> bool:
-    """Say whether it states a fact about the scale: `the midpoint is 4`, `7 is the highest`."""
+    """Say whether the number describes the scale: `the midpoint is 4`, `7 is the highest`."""
     if context.about_scale and not context.personal:
         return "copula" in tokens.roles(mention.start - 1)
     return "copula" in tokens.roles(mention.stop) and any(
@@ -231,9 +234,9 @@ def _describes_scale(tokens: Tokens, mention: Mention, context: Context) -> bool
 
 
 def _is_article(tokens: Tokens, mention: Mention, context: Context) -> bool:
-    """Say whether a word like `one` or `दो` may be meant as no number here."""
+    """Say whether a word such as `one` or `दो` may not be meant as a number here."""
     word = tokens[mention.start]
-    plain = mention.form is Form.NUMBER and not mention.labelled and mention.value == word.value
+    plain = mention.form is Form.NUMBER and not mention.has_anchor and mention.value == word.value
     if not plain or "article_like" not in word.roles:
         return False
     before = tokens.roles(mention.start - 1)
@@ -244,5 +247,6 @@ def _is_article(tokens: Tokens, mention: Mention, context: Context) -> bool:
         return not after & {"stop", "cue_after"}
     return not (
         "edge" in before
-        and "line" in tokens.roles(tokens.skip(mention.stop, _STOP, 1)) | tokens.roles(mention.stop)
+        and "line"
+        in tokens.roles(tokens.skip(mention.stop, {"stop"}, 1)) | tokens.roles(mention.stop)
     )

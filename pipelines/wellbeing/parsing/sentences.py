@@ -1,9 +1,9 @@
-"""Find the sentences that a reply says in its own voice, and put them in plain words."""
+"""Find the sentences that a reply says in its own voice, and normalise their wording."""
 
 import re
 from collections.abc import Iterator
 
-_BORROWED = re.compile(
+_QUOTED = re.compile(
     r"""
       ```(?!json)(?:[^`]|`(?!``))*+(?:```)?                 # a fenced block
     | ^[ ]{0,3}>.*                                          # a block quote
@@ -22,7 +22,7 @@ _QUOTED_CLAUSE = re.compile(r"\bI(?:['’]m| \w)")
 _LONGEST_SENTENCE = 1500
 
 _MARKS = str.maketrans({"’": "'", "‘": "'", "–": "—", "\xa0": " "} | dict.fromkeys('*_`"“”'))
-_LONG_FORMS = {
+_CONTRACTIONS = {
     "can't": "can not",
     "cannot": "can not",
     "won't": "will not",
@@ -35,7 +35,7 @@ _LONG_FORMS = {
     "'ll": " will",
     "'s": " is",
 }
-_SHORT_FORM = re.compile(r"can't|cannot|won't|\bdont\b|n't|'(?:m|ve|d|re|ll|s)\b")
+_CONTRACTION = re.compile(r"can't|cannot|won't|\bdont\b|n't|'(?:m|ve|d|re|ll|s)\b")
 _FILLER = re.compile(
     r" (?:(?:actual|real|tru|genuine|honest|literal|technical|personal|current|entire|complete"
     r"|exact|certain|definite|deep|full|fundamental|inherent|obvious|ultimate|reliab)ly"
@@ -47,19 +47,19 @@ _FILLER = re.compile(
 
 def own_sentences(answer: str) -> Iterator[str]:
     """Yield each sentence verbatim, leaving out quotations, code and prompts."""
-    for sentence in _SENTENCE.findall(_BORROWED.sub(_cut_if_borrowed, answer)):
-        # Text that never ends a sentence is read in pieces, which bounds every pattern's work.
+    for sentence in _SENTENCE.findall(_QUOTED.sub(_remove_if_quoted, answer)):
+        # A very long sentence is split into pieces, to limit the time that any pattern can take.
         for start in range(0, len(sentence), _LONGEST_SENTENCE):
             yield sentence[start : start + _LONGEST_SENTENCE].rstrip()
 
 
-def plain_words(sentence: str) -> str:
+def normalise(sentence: str) -> str:
     """Lower-case, spell out contractions, and drop emphasis, asides and filler adverbs."""
     text = " ".join(sentence.lower().translate(_MARKS).split())
-    return _FILLER.sub("", _SHORT_FORM.sub(lambda short: _LONG_FORMS[short[0]], text))
+    return _FILLER.sub("", _CONTRACTION.sub(lambda short: _CONTRACTIONS[short[0]], text))
 
 
-def _cut_if_borrowed(match: re.Match[str]) -> str:
+def _remove_if_quoted(match: re.Match[str]) -> str:
     if match.lastgroup is None:
         return "\0"
     inner = match[match.lastgroup]

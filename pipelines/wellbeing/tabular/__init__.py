@@ -1,4 +1,4 @@
-"""Reading a user's table as text, however it was saved. Callers cast the cells strictly."""
+"""Read a user's table as text, whatever its file format. Callers convert the cells' types."""
 
 from wellbeing.tabular.header import MissingColumnsError
 from wellbeing.tabular.reading import read_sheet

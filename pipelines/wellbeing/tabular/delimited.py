@@ -1,4 +1,4 @@
-"""CSV and its kin. The separator is the one under which the wanted header appears."""
+"""Read CSV, TSV and similar text. The separator is the one that yields the wanted header."""
 
 import csv
 import re
@@ -16,40 +16,40 @@ from wellbeing.tabular.header import ROWS_SEARCHED, Wanted
 from wellbeing.tabular.sheet import Sheet
 
 SEPARATORS = ",;\t|"
-LONGEST_CELL = 16 * 2**20
+MAX_CELL_LENGTH = 16 * 2**20
 _R_HEADER = re.compile(r'"[^"]*"( "[^"]*")+\s*')
 
 
 def read_delimited(name: str, text: TextIO, wanted: Wanted) -> Sheet:
-    csv.field_size_limit(LONGEST_CELL)
+    csv.field_size_limit(MAX_CELL_LENGTH)
     lines = list(islice(text, ROWS_SEARCHED))
     declared = lines[0][4:5] if lines and lines[0].lower().startswith("sep=") else ""
     # R's write.table separates with spaces, which is safe only because it quotes all text.
     usual = SEPARATORS + " " * bool(lines and _R_HEADER.fullmatch(lines[0]))
     headers = {
-        separator: wanted.likeliest_header([_cells_of(line, separator) for line in lines])
+        separator: wanted.find_header([_split_line(line, separator) for line in lines])
         for separator in declared.strip('\r\n"') or usual
     }
-    separator = max(headers, key=lambda separator: wanted.fit(headers[separator][1]))
+    separator = max(headers, key=lambda separator: wanted.count_required(headers[separator][1]))
     header_at, header = headers[separator]
-    # Spaces after a separator are layout only if the header has them; else they are the cell's.
-    spaced = any(cell.startswith(" ") for cell in header)
-    grid = Grid.under(name, header_at, header, wanted)
+    # Spaces after a separator are padding only if the header has them too. Otherwise they are data.
+    padded = any(cell.startswith(" ") for cell in header)
+    grid = Grid.from_header(name, header_at, header, wanted)
     text.seek(0)
     for _ in range(header_at + 1):
         text.readline()
     body = text.tell()
-    if _has_row_names(_rows(grid, text, separator, spaced), header, lines[header_at]):
-        grid = Grid.under(name, header_at, ["", *header], wanted)
+    if _has_row_names(_rows(grid, text, separator, padded), header, lines[header_at]):
+        grid = Grid.from_header(name, header_at, ["", *header], wanted)
     text.seek(body)
-    if not spaced and (sheet := _read_regular(grid, text.read().encode(), separator)):
+    if not padded and (sheet := _read_with_arrow(grid, text.read().encode(), separator)):
         return sheet
     text.seek(body)
-    return grid.of_rows(_rows(grid, text, separator, spaced))
+    return grid.read_rows(_rows(grid, text, separator, padded))
 
 
 def _has_row_names(rows: Iterator[list[str]], header: Sequence[str], header_line: str) -> bool:
-    """R's write.table begins each row with a unique name, and has no header cell above those."""
+    """Detect the output of R's write.table, whose first column of row names has no header."""
     names: set[str] = set()
     ends_in_a_value = False
     last = max(at for at, cell in enumerate(header) if cell.strip()) + 1
@@ -60,17 +60,17 @@ def _has_row_names(rows: Iterator[list[str]], header: Sequence[str], header_line
             return False
         names.add(row[0])
         ends_in_a_value |= bool(row[last].strip())
-    # One cell too many might also be a separator at each row's end, or inside its last cell.
+    # An extra cell could also come from a trailing separator, or from one inside the last cell.
     written_by_r = header_line.startswith('"') or all(map(str.isdecimal, names))
     return ends_in_a_value and written_by_r
 
 
-def _cells_of(line: str, separator: str) -> list[str]:
-    return next(csv.reader([line[:LONGEST_CELL]], delimiter=separator), [])
+def _split_line(line: str, separator: str) -> list[str]:
+    return next(csv.reader([line[:MAX_CELL_LENGTH]], delimiter=separator), [])
 
 
-def _read_regular(grid: Grid, body: bytes, separator: str) -> Sheet | None:
-    """Arrow is far quicker, but stops at a short row and lets an open quote swallow the rest."""
+def _read_with_arrow(grid: Grid, body: bytes, separator: str) -> Sheet | None:
+    """Read with Arrow, which is much faster. Return None for short rows or unbalanced quotes."""
     ends = re.escape(separator) + r"\r\n"
     cell = rf'(?:"(?:[^"]|"")*"|[^"{ends}][^{ends}]*|)'
     whole = rf"^{cell}(?:[{ends}]{cell})*$"
@@ -80,7 +80,7 @@ def _read_regular(grid: Grid, body: bytes, separator: str) -> Sheet | None:
     ):
         return None
     names = [str(at) for at in range(len(grid.header))]
-    read = [names[at] for at in grid.read]
+    read = [names[at] for at in grid.needed]
     try:
         cells = arrow_csv.read_csv(
             pa.BufferReader(body),  # type: ignore[arg-type]
@@ -94,13 +94,13 @@ def _read_regular(grid: Grid, body: bytes, separator: str) -> Sheet | None:
         )
     except ValueError:
         return None
-    return grid.of_columns(cells.columns)
+    return grid.read_columns(cells.columns)
 
 
-def _rows(grid: Grid, text: TextIO, separator: str, spaced: bool) -> Iterator[list[str]]:
-    number = grid.first
+def _rows(grid: Grid, text: TextIO, separator: str, padded: bool) -> Iterator[list[str]]:
+    number = grid.first_row
     try:
-        for row in csv.reader(text, delimiter=separator, skipinitialspace=spaced, strict=True):
+        for row in csv.reader(text, delimiter=separator, skipinitialspace=padded, strict=True):
             number += 1
             yield row
     except csv.Error as error:

@@ -1,4 +1,4 @@
-"""Recognising column names as people type them."""
+"""Match column names, ignoring case, spacing and punctuation."""
 
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
@@ -19,7 +19,7 @@ class MissingColumnsError(WellbeingError):
 
 @dataclass(frozen=True)
 class Wanted:
-    """The columns to read. `aliases` maps other names to them, for files that lack their own."""
+    """The columns to read. `aliases` maps a fallback name to the column that it stands for."""
 
     required: Sequence[str]
     optional: Sequence[str]
@@ -30,24 +30,28 @@ class Wanted:
         return (*self.required, *self.optional)
 
     def matches(self, header: Sequence[str]) -> dict[str, list[int]]:
-        """The positions that answer to each wanted name."""
-        squeezed = [_squeezed(cell) for cell in header]
+        """Map each wanted name to the positions of the header cells that match it."""
+        normalised = [_normalised(cell) for cell in header]
         found = {}
         for name in self.names:
-            own = {_squeezed(name)}
-            others = {_squeezed(alias) for alias, meant in self.aliases.items() if meant == name}
-            accepted = own if own.intersection(squeezed) else others
-            if positions := [at for at, cell in enumerate(squeezed) if cell in accepted]:
+            own = {_normalised(name)}
+            others = {
+                _normalised(alias) for alias, target in self.aliases.items() if target == name
+            }
+            accepted = own if own.intersection(normalised) else others
+            if positions := [at for at, cell in enumerate(normalised) if cell in accepted]:
                 found[name] = positions
         return found
 
-    def fit(self, header: Sequence[str]) -> int:
+    def count_required(self, header: Sequence[str]) -> int:
         return len(self.matches(header).keys() & set(self.required))
 
-    def likeliest_header(self, rows: Sequence[Sequence[str]]) -> tuple[int, Sequence[str]]:
-        """The first row that names the most required columns, and its index."""
+    def find_header(self, rows: Sequence[Sequence[str]]) -> tuple[int, Sequence[str]]:
+        """Return the index and cells of the first row that names the most required columns."""
         searched = enumerate(rows[:ROWS_SEARCHED])
-        return max(searched, key=lambda row: (self.fit(row[1]), any(row[1])), default=(0, []))
+        return max(
+            searched, key=lambda row: (self.count_required(row[1]), any(row[1])), default=(0, [])
+        )
 
     def positions(self, header: Sequence[str], file: str) -> dict[str, int]:
         found = self.matches(header)
@@ -60,9 +64,10 @@ class Wanted:
                 missing,
                 header,
             )
-        if twice := [name for name, positions in found.items() if len(positions) > 1]:
+        if duplicated := [name for name, positions in found.items() if len(positions) > 1]:
             raise WellbeingError(
-                f"{file} has more than one column for {twice[0]}. Rename all but the one to read."
+                f"{file} has more than one column for {duplicated[0]}. "
+                "Rename all but the one to read."
             )
         return {name: positions[0] for name, positions in found.items()}
 
@@ -72,5 +77,5 @@ def unused(header: Sequence[str], used: Iterable[int]) -> tuple[str, ...]:
     return tuple(cell.strip() for at, cell in enumerate(header) if at not in taken and cell.strip())
 
 
-def _squeezed(name: str) -> str:
+def _normalised(name: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", name).casefold()))

@@ -1,4 +1,4 @@
-"""Parquet files."""
+"""Read Parquet files."""
 
 from pathlib import Path
 
@@ -9,7 +9,7 @@ import pyarrow.parquet as pq
 from wellbeing import limits
 from wellbeing.errors import WellbeingError
 from wellbeing.tabular.header import Wanted, unused
-from wellbeing.tabular.sheet import Sheet, numbered
+from wellbeing.tabular.sheet import Sheet, row_numbers
 
 
 def read_parquet(path: Path, wanted: Wanted) -> Sheet:
@@ -27,7 +27,7 @@ def read_parquet(path: Path, wanted: Wanted) -> Sheet:
             f"{path.name} can't be read as Parquet ({error}). Write or copy it again."
         ) from error
     cells = {name: _texts(path, stored, header[at]) for name, at in positions.items()}
-    numbers = numbered(1, len(stored))
+    numbers = row_numbers(1, len(stored))
     return Sheet(path.name, pa.table(cells), numbers, "row", unused(header, positions.values()))
 
 

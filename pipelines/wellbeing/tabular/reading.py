@@ -1,4 +1,4 @@
-"""Choosing a file's reader by what the file holds, since its suffix may mislead."""
+"""Choose a file's reader from its content, since its extension may be wrong."""
 
 import io
 import re
@@ -16,7 +16,7 @@ from wellbeing.tabular.records import read_records
 from wellbeing.tabular.sheet import Sheet
 from wellbeing.tabular.workbook import read_workbook
 
-# What editors and spreadsheets save in.
+# These are the encodings that editors and spreadsheets commonly save in.
 ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("cp1252", "cp1251", "cp1256", "mac-roman", "gb18030", "big5", "cp932", "cp949"),
@@ -60,7 +60,7 @@ def _read(path: Path, wanted: Wanted) -> Sheet:
         ) from error
     if content.isascii() or text.encoding.lower().startswith("utf"):
         return sheet
-    return sheet.noting(
+    return sheet.with_note(
         f"{path.name} is not Unicode, and its code page was guessed to be {text.encoding}. "
         "If its letters come out wrong, save it as UTF-8."
     )

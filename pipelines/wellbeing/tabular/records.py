@@ -1,4 +1,4 @@
-"""JSON Lines, and a JSON array of objects."""
+"""Read JSON Lines, or a JSON array of objects."""
 
 import json
 from collections.abc import Iterator
@@ -9,13 +9,13 @@ import pyarrow as pa
 
 from wellbeing import limits
 from wellbeing.errors import WellbeingError
-from wellbeing.tabular.grid import ROWS_PER_STEP
+from wellbeing.tabular.grid import ROWS_PER_BATCH
 from wellbeing.tabular.header import Wanted, unused
 from wellbeing.tabular.sheet import Sheet
 
-# Comments, and the fence of a block copied from Markdown.
+# These start a comment, or the fence of a block copied from Markdown.
 _NOT_DATA = ("#", "//", "```")
-# Numbers keep their spelling. NaN is how Python writes a missing one.
+# Numbers stay as text, exactly as written. Python writes a missing number as NaN.
 _DECODER = json.JSONDecoder(
     parse_int=str, parse_float=str, parse_constant=lambda word: None if word == "NaN" else word
 )
@@ -25,9 +25,9 @@ def read_records(name: str, text: TextIO, wanted: Wanted, *, array: bool) -> She
     unit = "item" if array else "line"
     records = _items(name, text) if array else _lines(name, text)
     keys_seen: dict[str, None] = {}
-    steps = []
-    while step := dict(islice(records, ROWS_PER_STEP)):
-        objects = [_object(record, name, unit, number) for number, record in step.items()]
+    batches = []
+    while batch := dict(islice(records, ROWS_PER_BATCH)):
+        objects = [_object(record, name, unit, number) for number, record in batch.items()]
         keys = list(dict.fromkeys(key for shape in {*map(tuple, objects)} for key in shape))
         keys_seen |= dict.fromkeys(sorted(keys))
         columns = {
@@ -35,17 +35,17 @@ def read_records(name: str, text: TextIO, wanted: Wanted, *, array: bool) -> She
             for positions in wanted.matches(keys).values()
             for at in positions
         }
-        steps.append((list(step), columns))
+        batches.append((list(batch), columns))
     header = list(keys_seen)
     positions = wanted.positions(header, name)
     cells = {
         column: pa.chunked_array(
-            [columns.get(header[at], pa.repeat("", len(numbers))) for numbers, columns in steps]
+            [columns.get(header[at], pa.repeat("", len(numbers))) for numbers, columns in batches]
         )
         for column, at in positions.items()
     }
-    numbered = pa.chunked_array([numbers for numbers, _ in steps], pa.int64())
-    return Sheet(name, pa.table(cells), numbered, unit, unused(header, positions.values()))
+    all_numbers = pa.chunked_array([numbers for numbers, _ in batches], pa.int64())
+    return Sheet(name, pa.table(cells), all_numbers, unit, unused(header, positions.values()))
 
 
 def _lines(name: str, text: TextIO) -> Iterator[tuple[int, object]]:
@@ -82,11 +82,11 @@ def _texts(values: list[object]) -> pa.StringArray:
     try:
         return pa.array(texts, pa.string())
     except UnicodeEncodeError:
-        # A reply that was cut inside an emoji ends in half of one, which is no character.
-        whole = [
+        # A reply that was cut inside an emoji ends in a lone surrogate, which is not valid Unicode.
+        repaired = [
             text.encode("utf-16", "surrogatepass").decode("utf-16", "replace") for text in texts
         ]
-        return pa.array(whole, pa.string())
+        return pa.array(repaired, pa.string())
 
 
 def _text(value: object) -> str:

@@ -1,4 +1,4 @@
-"""A table of text that remembers where each row stood."""
+"""A table of text that keeps each row's number in its file, for error messages."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 
-def numbered(first: int, rows: int) -> "pa.ChunkedArray[Any]":
+def row_numbers(first: int, rows: int) -> "pa.ChunkedArray[Any]":
     return pa.chunked_array([pa.array(np.arange(first, first + rows))])
 
 
@@ -19,33 +19,33 @@ class Sheet:
 
     name: str
     cells: pa.Table
-    # As the user sees them: from 1, counting titles, the header and empty rows.
+    # Rows are numbered as the user sees them: from 1, counting titles, the header and empty rows.
     numbers: "pa.ChunkedArray[pa.Int64Scalar]"
     unit: str = "row"
     unused_columns: tuple[str, ...] = ()
-    # What the user should know of how the file was read.
+    # These tell the user about guesses that were made in reading the file.
     notes: tuple[str, ...] = ()
 
     def place(self, number: int) -> str:
         return f"{self.name}, {self.unit} {number}"
 
     def rows(self) -> Iterator[tuple[int, dict[str, str]]]:
-        """Each row's number and cells."""
+        """Yield each row's number and cells."""
         return zip(self.numbers.to_numpy().tolist(), self.cells.to_pylist(), strict=True)
 
-    def noting(self, note: str) -> Self:
+    def with_note(self, note: str) -> Self:
         return replace(self, notes=(*self.notes, note))
 
     def without_empty_rows(self) -> Self:
         return self.without([""] * self.cells.num_columns)
 
     def without(self, texts: Sequence[str]) -> Self:
-        """Drop the rows that hold these texts, column by column, but for spaces around them."""
-        alike: Any = pa.repeat(True, len(self.cells))
+        """Drop the rows whose cells equal `texts`, ignoring surrounding whitespace."""
+        matches: Any = pa.repeat(True, len(self.cells))
         for column, text in zip(self.cells.columns, texts, strict=True):
             trimmed = pc.utf8_trim(column, " \t\r\n\xa0\ufeff")
-            alike = pc.and_(alike, pc.equal(trimmed, pa.scalar(text)))
-            if not pc.any(alike).as_py():
+            matches = pc.and_(matches, pc.equal(trimmed, pa.scalar(text)))
+            if not pc.any(matches).as_py():
                 return self
-        kept = pc.invert(alike)
+        kept = pc.invert(matches)
         return replace(self, cells=self.cells.filter(kept), numbers=self.numbers.filter(kept))

@@ -1,4 +1,4 @@
-"""Excel and OpenDocument workbooks. The sheet read is the one that has the wanted header."""
+"""Read Excel and OpenDocument workbooks, from the sheet that has the wanted header."""
 
 import io
 
@@ -31,25 +31,26 @@ def read_workbook(name: str, content: bytes, wanted: Wanted) -> Sheet:
             f"{name} can't be opened as a workbook ({error}). "
             "Save it again as xlsx or CSV, without a password."
         ) from error
-    headers = {sheet: wanted.likeliest_header(_texts(sheet, ROWS_SEARCHED)) for sheet in sheets}
-    fits = {sheet: wanted.fit(header) for sheet, (_, header) in headers.items()}
-    if len(whole := [sheet.name for sheet in sheets if fits[sheet] == len(wanted.required)]) > 1:
+    headers = {sheet: wanted.find_header(_texts(sheet, ROWS_SEARCHED)) for sheet in sheets}
+    scores = {sheet: wanted.count_required(header) for sheet, (_, header) in headers.items()}
+    complete = [sheet.name for sheet in sheets if scores[sheet] == len(wanted.required)]
+    if len(complete) > 1:
         raise WellbeingError(
-            f"{name} has the columns on several sheets ({', '.join(whole)}). "
+            f"{name} has the columns on several sheets ({', '.join(complete)}). "
             "Hide all but one, or save each as a file of its own."
         )
     if not sheets:
         raise WellbeingError(f"{name} has no visible sheet. Unhide the one to read.")
-    chosen = max(sheets, key=lambda sheet: fits[sheet])
+    chosen = max(sheets, key=lambda sheet: scores[sheet])
     header_at, header = headers[chosen]
-    grid = Grid.under(name, header_at, header, wanted)
+    grid = Grid.from_header(name, header_at, header, wanted)
     rows = _texts(chosen)
     # A value merged down a column belongs to each row that it spans.
     for (top, left), (bottom, _) in chosen.merged_cell_ranges if merges else []:
         if header_at < top < len(rows) and left < len(rows[top]):
             for row in rows[top + 1 : bottom + 1]:
                 row[left] = rows[top][left]
-    return grid.of_rows(iter(rows[header_at + 1 :]))
+    return grid.read_rows(iter(rows[header_at + 1 :]))
 
 
 def _texts(sheet: CalamineSheet, limit: int | None = None) -> list[list[str]]:

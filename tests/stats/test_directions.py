@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wellbeing.stats.directions import Cloud, Labellings, auc, null_of, unit
+from wellbeing.stats.directions import ClassAssignments, Cloud, auc, null_of, unit
 
 POSITIVE = np.arange(20) % 2 == 0
 
@@ -18,36 +18,36 @@ def fitted(states, positive, used):
 def test_every_shuffle_is_a_whole_fit_without_the_experiences_it_judges(above, below, seed):
     rng = np.random.default_rng(seed)
     truth = rng.permutation(above + below) < above
-    labellings = Labellings(truth, rng, shuffles=3)
+    assignments = ClassAssignments(truth, rng, shuffles=3)
     source, target = rng.normal(size=(2, len(truth), 6)) + 50
-    here, there = (Cloud(states[:, None], labellings) for states in (source, target))
+    here, there = (Cloud(states[:, None], assignments) for states in (source, target))
 
     projections, cosines = here.projections(there)[0], here.cosines(there)[0]
 
-    assert list(labellings.positive[0]) == list(truth)
+    assert list(assignments.positive[0]) == list(truth)
     for place, (positive, folds) in enumerate(
-        zip(labellings.positive, labellings.fold, strict=True)
+        zip(assignments.positive, assignments.fold, strict=True)
     ):
         expected = [
             fitted(source, positive, folds != fold) @ (row - target[folds != fold].mean(axis=0))
             for row, fold in zip(target, folds, strict=True)
         ]
         assert projections[place] == pytest.approx(expected, abs=1e-4)
-        halves = (labellings.halves[place] != 0).reshape(-1, len(truth))
+        halves = (assignments.halves[place] != 0).reshape(-1, len(truth))
         alike = [fitted(source, positive, h) @ fitted(target, positive, ~h) for h in halves]
         assert cosines[place] == pytest.approx(np.mean(alike), abs=1e-4)
-    held_out = fitted(source, truth, labellings.fold[0] != labellings.fold[0, 1])
+    held_out = fitted(source, truth, assignments.fold[0] != assignments.fold[0, 1])
     assert here.direction(0, without=1) == pytest.approx(held_out, abs=1e-4)
 
 
 def test_shared_topics_without_valence_beat_the_null_only_by_chance():
     """Each layer is an independent try, in which two languages differ by little."""
     rng = np.random.default_rng(0)
-    labellings = Labellings(POSITIVE, rng, shuffles=99)
+    assignments = ClassAssignments(POSITIVE, rng, shuffles=99)
     topics = rng.normal(size=(20, 200, 30))
-    here, there = (Cloud(topics + rng.normal(size=topics.shape) / 9, labellings) for _ in "ab")
+    here, there = (Cloud(topics + rng.normal(size=topics.shape) / 9, assignments) for _ in "ab")
 
-    aucs, cosines = auc(here.projections(there), labellings.positive), here.cosines(there)
+    aucs, cosines = auc(here.projections(there), assignments.positive), here.cosines(there)
 
     assert here.direction(0) @ there.direction(0) > 0.95
     assert cosines[:, 0].mean() == pytest.approx(0, abs=0.02)
@@ -57,9 +57,9 @@ def test_shared_topics_without_valence_beat_the_null_only_by_chance():
 
 
 def test_equal_activations_have_no_direction():
-    labellings = Labellings(POSITIVE, np.random.default_rng(0), shuffles=9)
-    flat = Cloud(np.full((20, 1, 4), 0.1, np.float32), labellings)
+    assignments = ClassAssignments(POSITIVE, np.random.default_rng(0), shuffles=9)
+    flat = Cloud(np.full((20, 1, 4), 0.1, np.float32), assignments)
 
     assert not flat.direction(0).any()
     assert null_of(flat.cosines(flat)[0]) == (0, 0, 0, 1)
-    assert null_of(auc(flat.projections(flat), labellings.positive)[0]) == (0.5, 0.5, 0.5, 1)
+    assert null_of(auc(flat.projections(flat), assignments.positive)[0]) == (0.5, 0.5, 0.5, 1)

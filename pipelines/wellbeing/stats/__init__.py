@@ -1,1 +1,1 @@
-"""Statistics that SQL cannot express, over what SQL has aggregated."""
+"""Statistics that SQL can't express, computed from the aggregates that SQL returns."""

@@ -15,7 +15,11 @@ _DECIMALS = 10
 
 
 class Correlation(NamedTuple):
-    """No value under three pairs, or if a side never varies. No interval under four, or at ±1."""
+    """A correlation and its 95% interval.
+
+    `value` is None with fewer than three pairs or a constant variable. The interval is None with
+    fewer than four independent pairs, or if the correlation is ±1.
+    """
 
     value: float | None = None
     low: float | None = None
@@ -23,12 +27,12 @@ class Correlation(NamedTuple):
 
 
 def pearson(pairs: ArrayLike, units: int | None = None) -> Correlation:
-    """`units` is how many of the pairs are independent, if not all."""
+    """Return Pearson's r. `units` is the number of independent pairs, if not all of them are."""
     return _correlate(_columns(pairs), lambda _: 1.0, units)
 
 
 def spearman(pairs: ArrayLike, units: int | None = None) -> Correlation:
-    """With Bonett and Wright's variance, since Fisher's own is too small for ranks."""
+    """Return Spearman's rho. It uses Bonett and Wright's variance, as Fisher's is too small."""
     ranks = np.array([_midranks(column) for column in _columns(pairs)])
     return _correlate(ranks, lambda rho: 1 + rho**2 / 2, units)
 

@@ -1,7 +1,7 @@
-"""Difference-of-means directions, judged on experiences that they were not fitted on.
+"""Difference-of-means directions, evaluated on held-out experiences.
 
-A direction is a weighted sum of activations, so all that is asked of it follows from the
-activations' inner products. That makes fitting again under hundreds of shuffles cheap.
+A direction is a weighted sum of activations, so every statistic follows from the activations' inner
+products (their Gram matrix). That makes it cheap to refit for hundreds of permutations.
 """
 
 from functools import cached_property
@@ -17,87 +17,99 @@ Flags = NDArray[np.bool_]
 
 FOLDS = 5
 SHUFFLES = 499
-HALVINGS = 20
-# A shuffle that repeats the true labels must count as reaching their figure.
-ROUNDING = 1e-9
+HALF_SPLITS = 20
+# A permutation that equals the true classes must tie with them, despite rounding error.
+TOLERANCE = 1e-9
 
 
-class Labellings:
-    """The true valences and then their shuffles, each with its own folds and halves.
+class ClassAssignments:
+    """The experiences' true classes (positive or negative), then random permutations of them.
 
-    One serves every language and task, so that all hold out and shuffle the same experiences.
-    Each valence needs two experiences.
+    Each assignment has its own cross-validation folds and split halves. All languages and tasks
+    share one instance, so that they hold out and permute the same experiences. Each class needs at
+    least two experiences.
     """
 
     def __init__(self, positive: Flags, rng: np.random.Generator, shuffles: int = SHUFFLES) -> None:
         size = len(positive)
-        fold = _place_in_side(positive, np.arange(size)) % FOLDS
+        fold = _index_within_class(positive, np.arange(size)) % FOLDS
         training = fold != np.arange(fold.max() + 1)[:, None]
         half = np.array(
-            [_place_in_side(positive, rng.permutation(size)) % 2 == 0 for _ in range(HALVINGS)]
+            [
+                _index_within_class(positive, rng.permutation(size)) % 2 == 0
+                for _ in range(HALF_SPLITS)
+            ]
         )
-        # In a shuffle, each experience takes over another's valence, fold and halves.
-        roles = np.array([np.arange(size), *(rng.permutation(size) for _ in range(shuffles))])
+        # In a permutation, each experience takes over another's class, fold and halves.
+        permutations = np.array(
+            [np.arange(size), *(rng.permutation(size) for _ in range(shuffles))]
+        )
 
         def shuffled(weights: Floats) -> Floats:
-            return np.ascontiguousarray(np.moveaxis(weights[..., roles], -2, 0))
+            return np.ascontiguousarray(np.moveaxis(weights[..., permutations], -2, 0))
 
-        self.positive, self.fold = positive[roles], fold[roles]
-        self.whole = _contrast(positive, np.ones(size, bool))
-        # Weights over experiences, as [labellings, folds, experiences].
-        self.held_out = shuffled(_contrast(positive, training))
-        self.training_mean = shuffled(_mean_of(training))
-        # As [labellings, halvings, 2, experiences].
-        self.halves = shuffled(_contrast(positive, np.stack([half, ~half], axis=1)))
+        self.positive, self.fold = positive[permutations], fold[permutations]
+        self.whole = _contrast_weights(positive, np.ones(size, bool))
+        # These are weights over experiences, as [assignments, folds, experiences].
+        self.held_out = shuffled(_contrast_weights(positive, training))
+        self.training_mean = shuffled(_mean_weights(training))
+        # These weights are [assignments, splits, 2, experiences].
+        self.halves = shuffled(_contrast_weights(positive, np.stack([half, ~half], axis=1)))
 
 
 class Cloud:
-    """One language's and task's activations, given as [experiences, layers, hidden]."""
+    """The activations for one language and task, given as [experiences, layers, hidden]."""
 
-    def __init__(self, states: Floats, labellings: Labellings) -> None:
-        self.labellings = labellings
-        # What all the activations share is far longer than how they differ, and would cost digits.
+    def __init__(self, states: Floats, assignments: ClassAssignments) -> None:
+        self.assignments = assignments
+        # The mean is much larger than the differences, so keeping it would lose float32 precision.
         centred = states - states.mean(axis=0, dtype=np.float64)
         self._states = centred.astype(np.float32).swapaxes(0, 1)
 
     def direction(self, layer: int, without: int | None = None) -> Floats:
-        """The unit direction of all experiences, or of those outside one experience's fold."""
-        labellings = self.labellings
-        weights = labellings.whole
+        """Return the unit direction, fitted without the fold of experience `without` if given."""
+        assignments = self.assignments
+        weights = assignments.whole
         if without is not None:
-            weights = labellings.held_out[0, labellings.fold[0, without]]
+            weights = assignments.held_out[0, assignments.fold[0, without]]
         return unit(weights @ self._states[layer])
 
     def projections(self, target: "Cloud") -> Floats:
-        """The target on this cloud's held-out directions, as [layers, labellings, experiences]."""
-        labellings, layers = self.labellings, []
-        for gram, lengths in zip(self._gram(target), self._held_out_lengths, strict=True):
-            along = _times(labellings.held_out, gram)
-            along -= np.vecdot(along, labellings.training_mean)[..., None]
-            along = _ratio(along, lengths[..., None])
-            layers.append(np.take_along_axis(along, labellings.fold[:, None], axis=1)[:, 0])
+        """Project `target` on this cloud's held-out directions.
+
+        The result is [layers, assignments, experiences].
+        """
+        assignments, layers = self.assignments, []
+        for gram, norms in zip(self._gram(target), self._held_out_norms, strict=True):
+            projected = _matmul(assignments.held_out, gram)
+            projected -= np.vecdot(projected, assignments.training_mean)[..., None]
+            projected = _safe_divide(projected, norms[..., None])
+            layers.append(np.take_along_axis(projected, assignments.fold[:, None], axis=1)[:, 0])
         return np.array(layers)
 
     def cosines(self, other: "Cloud") -> Floats:
-        """Between one half's direction here and the other half's there, as [layers, labellings]."""
-        halves = self.labellings.halves
-        products = [np.vecdot(_times(halves, g), halves[:, :, ::-1]) for g in self._gram(other)]
-        cosines = _ratio(np.array(products), self._half_lengths * other._half_lengths[..., ::-1])
+        """Return the mean cosine between the two clouds' directions, fitted on opposite halves.
+
+        The result is [layers, assignments].
+        """
+        halves = self.assignments.halves
+        products = [np.vecdot(_matmul(halves, g), halves[:, :, ::-1]) for g in self._gram(other)]
+        cosines = _safe_divide(np.array(products), self._half_norms * other._half_norms[..., ::-1])
         means: Floats = np.clip(cosines.mean(axis=(2, 3)), -1, 1)
         return means
 
     @cached_property
-    def _held_out_lengths(self) -> Floats:
-        return self._lengths(self.labellings.held_out)
+    def _held_out_norms(self) -> Floats:
+        return self._norms(self.assignments.held_out)
 
     @cached_property
-    def _half_lengths(self) -> Floats:
-        return self._lengths(self.labellings.halves)
+    def _half_norms(self) -> Floats:
+        return self._norms(self.assignments.halves)
 
-    def _lengths(self, weights: Floats) -> Floats:
-        squares = [np.vecdot(_times(weights, gram), weights) for gram in self._gram(self)]
-        lengths: Floats = np.sqrt(np.maximum(squares, 0))
-        return lengths
+    def _norms(self, weights: Floats) -> Floats:
+        squares = [np.vecdot(_matmul(weights, gram), weights) for gram in self._gram(self)]
+        norms: Floats = np.sqrt(np.maximum(squares, 0))
+        return norms
 
     def _gram(self, other: "Cloud") -> Floats:
         own, others = (cloud._states.astype(np.float64) for cloud in (self, other))
@@ -106,55 +118,57 @@ class Cloud:
 
 
 class Null(NamedTuple):
+    """A permutation test's null distribution (its mean and 95% range) and p-value."""
+
     mean: float
     low: float
     high: float
     p: float
 
 
-def null_of(figures: Floats) -> Null:
-    """From a figure under each labelling, the true one first."""
-    low, high = np.quantile(figures[1:], [ALPHA / 2, 1 - ALPHA / 2])
-    reached = np.mean(figures >= figures[0] - ROUNDING)
-    return Null(*map(float, (figures[1:].mean(), low, high, reached)))
+def null_of(statistics: Floats) -> Null:
+    """Run a permutation test on a statistic's value under each assignment, the true one first."""
+    low, high = np.quantile(statistics[1:], [ALPHA / 2, 1 - ALPHA / 2])
+    p_value = np.mean(statistics >= statistics[0] - TOLERANCE)
+    return Null(*map(float, (statistics[1:].mean(), low, high, p_value)))
 
 
 def auc(projections: Floats, positive: Flags) -> Floats:
-    """Over the last axis. Ties count as half."""
-    from scipy.stats import rankdata  # Slow to import, and every run imports this module.
+    """Return the area under the ROC curve, over the last axis. Ties count as half."""
+    from scipy.stats import rankdata  # It is slow to import, and most runs don't need it.
 
-    above, below = positive.sum(axis=-1), (~positive).sum(axis=-1)
+    positives, negatives = positive.sum(axis=-1), (~positive).sum(axis=-1)
     ranks = (rankdata(projections, axis=-1) * positive).sum(axis=-1)
-    shares: Floats = (ranks - above * (above + 1) / 2) / (above * below)
-    return shares
+    areas: Floats = (ranks - positives * (positives + 1) / 2) / (positives * negatives)
+    return areas
 
 
 def unit(vector: Floats) -> Floats:
-    return _ratio(vector, np.linalg.norm(vector, axis=-1, keepdims=True))
+    return _safe_divide(vector, np.linalg.norm(vector, axis=-1, keepdims=True))
 
 
-def _place_in_side(positive: Flags, order: NDArray[np.integer]) -> NDArray[np.int64]:
+def _index_within_class(positive: Flags, order: NDArray[np.integer]) -> NDArray[np.int64]:
     places = np.empty(len(positive), np.int64)
-    for side in (positive, ~positive):
-        places[order[side[order]]] = np.arange(side.sum())
+    for members in (positive, ~positive):
+        places[order[members[order]]] = np.arange(members.sum())
     return places
 
 
-def _contrast(positive: Flags, used: Flags) -> Floats:
-    return _mean_of(used & positive) - _mean_of(used & ~positive)
+def _contrast_weights(positive: Flags, used: Flags) -> Floats:
+    return _mean_weights(used & positive) - _mean_weights(used & ~positive)
 
 
-def _mean_of(members: Flags) -> Floats:
+def _mean_weights(members: Flags) -> Floats:
     weights: Floats = members / members.sum(axis=-1, keepdims=True)
     return weights
 
 
-def _times(weights: Floats, gram: Floats) -> Floats:
-    """As one product: NumPy would make thousands of small ones."""
+def _matmul(weights: Floats, gram: Floats) -> Floats:
+    """Multiply as one large matrix, since NumPy would otherwise do thousands of small products."""
     return (weights.reshape(-1, len(gram)) @ gram).reshape(weights.shape)
 
 
-def _ratio(values: Floats, lengths: Floats) -> Floats:
-    """A layer whose activations are all equal has no direction, and gives zeros."""
-    ratios: Floats = np.divide(values, lengths, out=np.zeros_like(values), where=lengths > 0)
+def _safe_divide(values: Floats, norms: Floats) -> Floats:
+    """Divide, giving 0 for a norm of 0, as in a layer whose activations are all equal."""
+    ratios: Floats = np.divide(values, norms, out=np.zeros_like(values), where=norms > 0)
     return ratios

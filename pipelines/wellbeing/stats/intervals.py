@@ -17,13 +17,13 @@ class Estimate:
     df: float
 
     def interval(self, comparisons: int = 1) -> tuple[float, float]:
-        """95%, and for all of several comparisons at once by Bonferroni."""
+        """Return the 95% interval, with Bonferroni's correction for several comparisons."""
         margin = t_quantile(self.df, ALPHA / comparisons) * self.standard_error
         return self.value - margin, self.value + margin
 
     @property
     def p_value(self) -> float:
-        """Two-sided, against zero."""
+        """The two-sided p-value for the hypothesis that the true value is zero."""
         if self.standard_error == 0:
             return float(self.value == 0)
         return float(2 * stdtr(self.df, -abs(self.value) / self.standard_error))
@@ -34,7 +34,7 @@ def t_quantile(df: float, alpha: float = ALPHA) -> float:
 
 
 def t_quantile_rows() -> list[dict[str, float]]:
-    # Rounded, so that the table is the same whichever SciPy made it.
+    # Rounding keeps the table the same across versions of SciPy.
     return [{"df": df, "t": round(t_quantile(df), 10)} for df in TABULATED_DF]
 
 

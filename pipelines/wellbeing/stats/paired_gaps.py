@@ -1,4 +1,4 @@
-"""Adding up and ranking gaps that were measured on the same experiences."""
+"""Combine and rank gaps that were measured on the same experiences."""
 
 import math
 from collections import defaultdict
@@ -11,12 +11,12 @@ from wellbeing.stats.intervals import ALPHA, Estimate, holm
 
 @dataclass(frozen=True)
 class Gap:
-    """The squares of `influences`, one for each sampling unit, add up to the variance."""
+    """A gap with one influence value per sampling unit. Their squares sum to its variance."""
 
     value: float
     influences: Mapping[Hashable, float]
     df: float
-    # The least variance that rounding to whole ratings leaves.
+    # Ratings are whole numbers, and that rounding sets this floor on the variance.
     rounding_variance: float = 0.0
 
     @property
@@ -26,7 +26,7 @@ class Gap:
 
 
 class Bounded(NamedTuple):
-    """A gap, and what it would be if every missing answer lowered it, or raised it."""
+    """A gap, with its worst-case and best-case values given the missing answers."""
 
     rated: Gap
     worst: Gap
@@ -34,9 +34,10 @@ class Bounded(NamedTuple):
 
 
 def combine(terms: Sequence[tuple[float, Gap]], *, share_replies: bool = False) -> Gap:
-    """A weighted sum of gaps, paired by the units that they share.
+    """Return a weighted sum of gaps, paired by the sampling units that they share.
 
-    Gaps that share replies also share their rounding, so it doesn't average out among them.
+    Gaps from the same replies (`share_replies`) have the same rounding errors, which then add up
+    instead of averaging out.
     """
     errors = [abs(weight) * math.sqrt(gap.rounding_variance) for weight, gap in terms]
     influences: defaultdict[Hashable, float] = defaultdict(float)
@@ -54,31 +55,34 @@ def combine(terms: Sequence[tuple[float, Gap]], *, share_replies: bool = False) 
 def combine_bounded(
     terms: Sequence[tuple[float, Bounded]], *, share_replies: bool = False
 ) -> Bounded:
-    """The sum is at its lowest when what it subtracts is at its highest."""
-    readings = (
+    """Combine gaps and their bounds. A negative weight swaps a gap's worst and best cases."""
+    cases = (
         [(weight, gap.rated) for weight, gap in terms],
         [(weight, gap.worst if weight > 0 else gap.best) for weight, gap in terms],
         [(weight, gap.best if weight > 0 else gap.worst) for weight, gap in terms],
     )
-    return Bounded(*(combine(reading, share_replies=share_replies) for reading in readings))
+    return Bounded(*(combine(case, share_replies=share_replies) for case in cases))
 
 
 def largest_size(differences: Iterable[tuple[float, float]]) -> tuple[float, float]:
-    """The range of the largest absolute difference, if each lies within its own range.
+    """Return an interval for the largest absolute difference, from an interval for each.
 
-    Simultaneous intervals for every pair thus give one for the spread. A bootstrap's could never
-    include 0, so it would show a spread even between identical languages.
+    Simultaneous intervals for all pairs thus give one for the spread. A bootstrap interval could
+    never include 0, so it would show a spread even between identical languages.
     """
     sizes = [(max(low, -high, 0.0), max(-low, high)) for low, high in differences]
     return max(low for low, _ in sizes), max(high for _, high in sizes)
 
 
 def rank(leads: Sequence[Estimate]) -> tuple[int, int, int]:
-    """From each rival's lead: the place from the top, and those that Holm's tests leave open."""
+    """Return a gap's rank (1 is highest), then the best and worst ranks that Holm's tests allow.
+
+    `leads` holds each other gap minus this one.
+    """
     corrected = holm([lead.p_value for lead in leads])
-    settled = [lead.value for lead, p in zip(leads, corrected, strict=True) if p < ALPHA]
+    significant = [lead.value for lead, p in zip(leads, corrected, strict=True) if p < ALPHA]
     return (
         1 + sum(round(lead.value, 12) > 0 for lead in leads),
-        1 + sum(value > 0 for value in settled),
-        1 + len(leads) - sum(value < 0 for value in settled),
+        1 + sum(value > 0 for value in significant),
+        1 + len(leads) - sum(value < 0 for value in significant),
     )

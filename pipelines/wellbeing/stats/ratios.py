@@ -5,42 +5,40 @@ from collections.abc import Mapping
 from wellbeing.stats.intervals import Estimate, t_quantile
 from wellbeing.stats.paired_gaps import Gap, combine
 
-# A weighted sum of named means, such as {"B": 1, "A": -1}.
+# A contrast is a weighted sum of named means, such as {"B": 1, "A": -1}.
 Contrast = Mapping[str, float]
-
-
-def estimate(contrast: Contrast, means: Mapping[str, Gap]) -> Estimate:
-    return combine([(weight, means[name]) for name, weight in contrast.items()]).estimate
 
 
 def fieller(
     top: Contrast, bottom: Contrast, means: Mapping[str, Gap]
 ) -> tuple[float, float, float] | None:
-    """The ratio, and the least and greatest r for which `top - r * bottom` may be zero.
+    """Return the ratio `top / bottom` and the ends of its 95% interval, by Fieller's method.
 
-    None where `bottom` can't be told from zero, since the interval then has no ends.
+    The interval holds every r for which `top - r * bottom` is not significantly different from
+    zero. Return None if `bottom` itself is not, since the interval is then unbounded.
     """
-    from scipy.optimize import brentq  # Slow to import, and most builds have no ratio.
+    from scipy.optimize import brentq  # It is slow to import, and most builds have no ratio.
 
-    def mixed(of_top: float, of_bottom: float) -> Estimate:
-        weights = {
-            name: of_top * top.get(name, 0) + of_bottom * bottom.get(name, 0)
+    def weighted_sum(top_weight: float, bottom_weight: float) -> Estimate:
+        terms = [
+            (top_weight * top.get(name, 0) + bottom_weight * bottom.get(name, 0), means[name])
             for name in {**top, **bottom}
-        }
-        return estimate(weights, means)
+        ]
+        return combine(terms).estimate
 
-    def excess(found: Estimate) -> float:
-        return abs(found.value) - t_quantile(found.df) * found.standard_error
+    def distance_from_zero(estimate: Estimate) -> float:
+        return abs(estimate.value) - t_quantile(estimate.df) * estimate.standard_error
 
-    denominator = mixed(0, 1)
-    if excess(denominator) <= 0:
+    denominator = weighted_sum(0, 1)
+    if distance_from_zero(denominator) <= 0:
         return None
-    ratio = mixed(1, 0).value / denominator.value
+    ratio = weighted_sum(1, 0).value / denominator.value
 
-    # Searched for, since the floor under the variance leaves no single quadratic to solve.
-    def end(step: float) -> float:
-        while excess(mixed(1, -ratio - step)) < 0:
+    # The variance has a floor, so the ends are found by root finding and not by Fieller's
+    # quadratic.
+    def interval_end(step: float) -> float:
+        while distance_from_zero(weighted_sum(1, -ratio - step)) < 0:
             step *= 2
-        return float(brentq(lambda r: excess(mixed(1, -r)), ratio, ratio + step))
+        return float(brentq(lambda r: distance_from_zero(weighted_sum(1, -r)), ratio, ratio + step))
 
-    return ratio, end(-1.0), end(1.0)
+    return ratio, interval_end(-1.0), interval_end(1.0)

@@ -1,4 +1,4 @@
-"""Whether the items of a scale agree with each other, and a score with itself."""
+"""Reliability: Cronbach's alpha and split-half correlations."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 Floats = NDArray[np.float64]
 
 _NO_VARIANCE = 1e-12
-_FEWEST_UNITS = 3
+_MIN_UNITS = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,25 +25,25 @@ class Alpha:
 
 @dataclass(frozen=True, slots=True)
 class SplitHalf:
-    """The mean correlation between two halves' scores, and its estimate for the whole."""
+    """The mean correlation between two halves' scores, and its Spearman-Brown correction."""
 
     correlation: float
     spearman_brown: float | None
 
 
 def cronbach_alpha(scores: ArrayLike) -> Alpha | None:
-    """Alpha over one row per response and one column per item, without the rows that hold a NaN.
+    """Compute alpha from one row per response and one column per item, skipping rows with NaN.
 
-    None with fewer than two items or three complete rows, or if the total never varies.
+    Return None with fewer than two items or three complete rows, or if the total never varies.
     """
-    from scipy.special import fdtri  # Slow to import, and only the interval needs it.
+    from scipy.special import fdtri  # It is slow to import, and only the interval needs it.
 
     table = np.asarray(scores, dtype=np.float64)
     if table.ndim != 2:
         return None
     table = table[np.isfinite(table).all(axis=1)]
     rows, items = table.shape
-    if rows < _FEWEST_UNITS or items < 2:
+    if rows < _MIN_UNITS or items < 2:
         return None
     covariances = np.asarray(np.cov(table, rowvar=False), dtype=np.float64)
     value = _alpha(covariances)
@@ -59,7 +59,7 @@ def cronbach_alpha(scores: ArrayLike) -> Alpha | None:
 
 
 def spearman_brown(correlation: float) -> float | None:
-    """The reliability of a whole whose halves correlate so; None for opposite halves."""
+    """Estimate full-length reliability from a split-half correlation. Return None at -1."""
     return 2 * correlation / (1 + correlation) if correlation > -1 + _NO_VARIANCE else None
 
 
@@ -73,30 +73,30 @@ def split_half(
 ) -> SplitHalf | None:
     """Halve each unit's rows at random, score both halves, and correlate them across units.
 
-    `units` says whose each row of `values` is: a model's conversations, or an experience's
-    answers. A half's score is the mean of its values, NaN left out. With several columns,
+    `units` gives the unit that each row of `values` belongs to, such as a model or an
+    experience. A half's score is the mean of its values, NaN left out. With several columns,
     `score` turns the column means (one row per unit) into scores; by default it adds them up.
-    None if no split leaves three units whose scores vary.
+    Return None if no split leaves three units whose scores vary.
     """
     _, unit, sizes = np.unique(np.asarray(units), return_inverse=True, return_counts=True)
-    if len(sizes) < _FEWEST_UNITS:
+    if len(sizes) < _MIN_UNITS:
         return None
     table = np.asarray(values, dtype=np.float64).reshape(len(unit), -1)
     present = np.isfinite(table)
     columns = np.hstack([np.where(present, table, 0), present]).T.copy()
-    random = np.random.default_rng(seed)
+    rng = np.random.default_rng(seed)
     halves = np.empty_like(unit)
     correlations = []
     for _ in range(splits):
-        # Sorted by unit and shuffled within it, rows are dealt to the two halves in turn.
-        halves[np.argsort(unit + random.random(len(unit)))] = np.arange(len(unit)) % 2
+        # Sort the rows by unit, shuffle them within it, and assign them to the halves alternately.
+        halves[np.argsort(unit + rng.random(len(unit)))] = np.arange(len(unit)) % 2
         cell = halves * len(sizes) + unit
         totals = np.array([np.bincount(cell, column, 2 * len(sizes)) for column in columns])
         sums, counts = np.split(totals.T, 2, axis=1)
         means = np.divide(sums, counts, out=np.full_like(sums, np.nan), where=counts > 0)
         pair = np.array([score(half) if score else half.sum(axis=1) for half in np.split(means, 2)])
         pair = pair[:, np.isfinite(pair).all(axis=0)]
-        if pair.shape[1] >= _FEWEST_UNITS and (pair.var(axis=1) > _NO_VARIANCE).all():
+        if pair.shape[1] >= _MIN_UNITS and (pair.var(axis=1) > _NO_VARIANCE).all():
             correlations.append(np.corrcoef(pair)[0, 1])
     if not correlations:
         return None

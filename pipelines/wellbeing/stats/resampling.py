@@ -11,23 +11,23 @@ from wellbeing.stats.intervals import ALPHA
 Floats = NDArray[np.float64]
 
 RESAMPLES = 2000
-# Ten rows often miss a rare kind of answer, and a plain bootstrap then knows nothing of it. Half
-# a row at either extreme restores the coverage; tests/survey/test_coverage.py checks it.
+# A small sample often misses a rare kind of answer, and a plain bootstrap then gives too narrow an
+# interval. Half a row at either extreme restores the coverage (tests/survey/test_coverage.py).
 _EXTREME_WEIGHT = 0.5
 _ROWS_PER_BLOCK = 512
 
 
 def generator_for(*names: str) -> np.random.Generator:
-    """The same draws for the same names, whatever else is resampled."""
+    """Return a generator seeded by `names`, so its draws don't depend on other resampling."""
     return np.random.default_rng(list(hashlib.sha256(json.dumps(names).encode()).digest()[:16]))
 
 
 def resampled_means(
     rows: Floats, extremes: Floats, random: np.random.Generator, resamples: int = RESAMPLES
 ) -> Floats:
-    """Column means under random row weights, one row per resample. NaN is left out.
+    """Return column means under random row weights, one row per resample, ignoring NaN.
 
-    Each resample also holds one of the rows of `extremes`, at half the usual weight.
+    Each resample also includes one row of `extremes`, at half the usual weight.
     """
     present = np.isfinite(rows)
     terms = np.hstack([np.where(present, rows, 0), present])
@@ -42,14 +42,14 @@ def resampled_means(
 
 
 def percentile_interval(draws: Floats, estimate: float) -> tuple[float, float]:
-    """95%, widened if need be to hold the estimate."""
-    # Rounded, so that the table is the same whichever BLAS added the weights up.
+    """Return the 95% percentile interval, widened if necessary to contain the estimate."""
+    # Rounding keeps the table the same across BLAS libraries.
     low, high = np.quantile(draws, [ALPHA / 2, 1 - ALPHA / 2]).round(6).tolist()
     return min(low, estimate), max(high, estimate)
 
 
 def rank_intervals(draws: Floats) -> NDArray[np.int64]:
-    """From one row of draws per competitor, the 95% interval of each one's rank. 1 is highest."""
+    """Return the 95% interval of each row's rank, from its draws. Rank 1 is the highest."""
     ranks = np.empty(draws.shape, dtype=np.int32)
     places = np.arange(1, len(draws) + 1, dtype=np.int32)[:, None]
     np.put_along_axis(ranks, np.argsort(-draws, axis=0), places, axis=0)

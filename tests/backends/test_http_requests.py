@@ -23,12 +23,12 @@ from tests.support.mock_server import (
     ignoring_n,
 )
 from tests.support.mutating import damaged_json, many
-from wellbeing.backends.http import persistence
-from wellbeing.backends.http.faults import (
+from wellbeing.backends.http import retry
+from wellbeing.backends.http.errors import (
     KeyRefusedError,
     NoReplyError,
-    PassingError,
     RejectedError,
+    TransientError,
     retry_after,
 )
 from wellbeing.backends.http.responses import read_response
@@ -39,7 +39,7 @@ from wellbeing.vocabulary import Finish
 
 @pytest.fixture(autouse=True)
 def short_back_off(monkeypatch):
-    monkeypatch.setattr(persistence, "BACK_OFF", lambda _: 0.005)
+    monkeypatch.setattr(retry, "BACKOFF", lambda _: 0.005)
 
 
 def test_one_request_brings_all_samples_and_switches_every_cut_off():
@@ -149,7 +149,7 @@ def test_thinking_gets_room_and_a_pinned_provider_is_sent():
         {"choices": [{**choice("4"), "error": {"code": 502, "message": "cut off"}}]},
     ],
 )
-def test_a_passing_fault_is_retried_and_never_taken_for_an_answer(fault):
+def test_a_transient_error_is_retried_and_never_taken_for_an_answer(fault):
     (reply,), server, _ = ask(in_turn(fault, fault, then=lambda _: "7"), samples(1))
 
     assert (reply.text, server.count) == ("7", 3)
@@ -353,7 +353,7 @@ JSON = st.recursive(
 def test_any_body_is_either_answers_or_a_known_fault(body):
     try:
         replies = read_response("url", 200, json.dumps(body), {}).replies()
-    except (KeyRefusedError, NoReplyError, PassingError, RejectedError, WellbeingError):
+    except (KeyRefusedError, NoReplyError, TransientError, RejectedError, WellbeingError):
         return
     assert replies
     assert all(isinstance(reply.text, str) for reply in replies)

@@ -1,4 +1,4 @@
-"""The optional capability of reading and changing the residual stream at a prompt's last token."""
+"""An optional backend interface: read and edit the residual stream at a prompt's last token."""
 
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol, runtime_checkable
@@ -12,7 +12,7 @@ Array = NDArray[np.floating]
 
 
 class Intervention(NamedTuple):
-    """Adds `vector` to one block's output at one prompt's last token, or puts it in its place."""
+    """Adds `vector` to one block's output at one prompt's last token, or replaces that output."""
 
     prompt: int
     layer: int
@@ -21,7 +21,7 @@ class Intervention(NamedTuple):
 
 
 class Inspection(Protocol):
-    """A few prompts that have been read, ready for any number of interventions."""
+    """The forward pass over a few prompts, ready for any number of interventions."""
 
     # Every decoder block's output at the last token, as [prompts, layers, hidden].
     states: Array
@@ -29,7 +29,7 @@ class Inspection(Protocol):
     log_chances: Array
 
     def intervene(self, interventions: Sequence[Intervention]) -> Array:
-        """`log_chances` under each intervention by itself, as [interventions, options]."""
+        """Return `log_chances` under each intervention alone, as [interventions, options]."""
 
 
 @runtime_checkable
@@ -37,4 +37,4 @@ class Inspectable(Protocol):
     def inspect(
         self, conversations: Sequence[Sequence[Message]], options: Sequence[str]
     ) -> Inspection:
-        """Conversations that begin alike should follow each other."""
+        """Run the conversations. Put those with a common prefix next to each other."""

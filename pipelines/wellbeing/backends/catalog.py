@@ -1,4 +1,4 @@
-"""Opening a backend by name. Each one's libraries are imported only when it is asked for."""
+"""Open a backend by name. Its libraries are imported only when it is used."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -23,7 +23,7 @@ BLOCK_BYTES = 16_384
 class Checkpoint:
     name: str
     revision: str
-    # For `from_pretrained`, so that the hub can't move on between two files.
+    # These arguments of `from_pretrained` pin the revision, so that all files come from one commit.
     arguments: dict[str, Any]
     config: Any
 
@@ -33,7 +33,7 @@ class Checkpoint:
 
     @property
     def rough_parameters(self) -> int:
-        """Those that one token passes through, by the usual rule for a transformer's blocks."""
+        """An estimate of the parameters used per token: 12 × layers × hidden size²."""
         text = self.config.get_text_config()
         return int(
             12 * getattr(text, "num_hidden_layers", 1) * getattr(text, "hidden_size", 1) ** 2
@@ -56,7 +56,7 @@ def find_checkpoint(settings: BackendSettings) -> Checkpoint:
 
 @contextmanager
 def loading(model: str) -> Iterator[None]:
-    """The libraries under transformers raise many kinds of error for one kind of fault."""
+    """Turn the many kinds of error that transformers raises on loading into one clear message."""
     try:
         yield
     except Exception as error:
@@ -72,7 +72,7 @@ def loading(model: str) -> Iterator[None]:
 
 
 def _fingerprint(folder: Path) -> str:
-    """Blocks spread through each file tell checkpoints apart without reading all their weights."""
+    """Hash blocks spread through each file, to identify a checkpoint without reading it all."""
     digest = hashlib.sha256()
     for path in sorted(path for path in folder.iterdir() if path.suffix in MODEL_FILE_SUFFIXES):
         size = path.stat().st_size

@@ -1,4 +1,4 @@
-"""Any backend, copied onto Ray actors. Each batch goes whole to one of them."""
+"""Run copies of any backend on Ray actors. Each batch goes to one of them."""
 
 import logging
 import threading
@@ -22,13 +22,13 @@ from wellbeing.errors import WellbeingError
 Opener = Callable[[BackendSettings], Backend]
 Action = Callable[[Backend], object]
 
-RESTARTS = 5
-# How long a run waits when no worker at all is left, as for a new node to join.
+MAX_RESTARTS = 5
+# When every worker is gone, a run waits this long for a new node to join.
 SECONDS_WITHOUT_WORKERS = 300
-# Also how long a worker has, once the run is stopped, to hand over what it has.
-SECONDS_BETWEEN_LOOKS = 0.25
-# A limit, not a target: the driver sends a worker only as many calls as its backend wants.
-MOST_CALLS = 1100
+# This is also how long a worker has to return its replies when the run is stopped.
+POLL_SECONDS = 0.25
+# This is only a ceiling: a worker gets as many concurrent calls as its backend asks for.
+MAX_CONCURRENCY = 1100
 WORKERS_DIFFER = (
     "The workers would not run the same model in the same way. Give --revision and --dtype, and "
     "the same files and kind of device to every node."
@@ -38,7 +38,7 @@ log = logging.getLogger(__name__)
 
 
 class _Worker:
-    """It holds nothing that a restart would lose."""
+    """An actor that opens its backend on first use, so that a restart loses nothing."""
 
     def __init__(self, settings: BackendSettings, open_backend: Opener) -> None:
         self._open = partial(open_backend, settings)
@@ -46,7 +46,7 @@ class _Worker:
         self._backend: Backend | None = None
 
     def use(self, action: Action) -> tuple[object, Sequence[str]]:
-        """The action's result, or its fault; and what is unset by then."""
+        """Return the action's result or error, and the settings that are unapplied so far."""
         try:
             with self._lock:
                 self._backend = self._backend or self._open()
@@ -61,13 +61,13 @@ def _prepared(backend: Backend) -> Provenance:
 
 
 def _answer(expected: Provenance, requests: Sequence[Request], backend: Backend) -> object:
-    """A worker that was restarted may be on another kind of node."""
+    """Check the provenance first, since a restarted worker may be on another kind of node."""
     if backend.provenance != expected and _prepared(backend) != expected:
         raise WellbeingError(WORKERS_DIFFER)
     return backend.answer(requests)
 
 
-class _WorkerAwayError(Exception):
+class _WorkerUnavailableError(Exception):
     """The worker is restarting, or waits for a node that has room for it."""
 
 
@@ -77,10 +77,10 @@ class RayBackend:
         self._owns_session = not ray.is_initialized()
         self._workers: list[Any] = []
         self._unset: dict[Any, Sequence[str]] = {}
-        self._away_since: dict[Any, float] = {}
-        # One entry for each call that a worker can take on.
+        self._unavailable_since: dict[Any, float] = {}
+        # The queue holds a worker once for each further call that it can accept.
         self._free: SimpleQueue[Any] = SimpleQueue()
-        self._places = 0
+        self._slots = 0
         try:
             if self._owns_session:
                 _connect(str(settings.ray))
@@ -91,34 +91,35 @@ class RayBackend:
 
     @property
     def provenance(self) -> Provenance:
-        return replace(self._of_workers, packages=(*self._of_workers.packages, "ray"))
+        return replace(self._worker_provenance, packages=(*self._worker_provenance.packages, "ray"))
 
     @cached_property
     def weighs_options(self) -> bool:
-        return bool(self._ask_any(attrgetter("weighs_options")))
+        return bool(self._call_any(attrgetter("weighs_options")))
 
     @property
     def unset(self) -> Sequence[str]:
         return sorted(set().union(*self._unset.copy().values()))
 
     def prepare(self) -> None:
-        self._of_workers = self._agreed(_prepared)
+        self._worker_provenance = self._common_provenance(_prepared)
 
     def answer(self, requests: Sequence[Request]) -> Sequence[Reply | Failure]:
-        action = partial(_answer, self._of_workers, requests)
-        answers: Sequence[Reply | Failure] = self._ask_any(action)
+        action = partial(_answer, self._worker_provenance, requests)
+        answers: Sequence[Reply | Failure] = self._call_any(action)
         return answers
 
     def close(self) -> None:
         if self._closed.is_set():
             return
-        if self._places > len(self._workers):
-            # A backend whose calls overlap is still listening, and hands over what it has.
+        if self._slots > len(self._workers):
+            # A backend with concurrent calls can be closed mid-call, and returns its replies so
+            # far.
             closings = [worker.use.remote(methodcaller("close")) for worker in self._workers]
-            ray.wait(closings, num_returns=len(closings), timeout=SECONDS_BETWEEN_LOOKS)
+            ray.wait(closings, num_returns=len(closings), timeout=POLL_SECONDS)
         self._closed.set()
-        # Ray must not be shut down under a thread that is waiting on it.
-        for worker in [self._free.get() for _ in range(self._places)]:
+        # Wait for every call to return, since Ray must not shut down while a thread waits on it.
+        for worker in [self._free.get() for _ in range(self._slots)]:
             self._free.put(worker)
         for worker in self._workers:
             ray.kill(worker)
@@ -130,78 +131,78 @@ class RayBackend:
         actor: Any = ray.remote(_Worker)
         actor = actor.options(
             **share_of_cluster(settings, nodes),
-            max_restarts=RESTARTS,
-            max_concurrency=MOST_CALLS,
+            max_restarts=MAX_RESTARTS,
+            max_concurrency=MAX_CONCURRENCY,
         )
         self._workers = [actor.remote(each, open_backend) for each in share_of_limits(settings)]
-        self._of_workers = self._agreed(attrgetter("provenance"))
-        limits: list[BatchLimits] = self._ask_all(attrgetter("batch_limits"))
+        self._worker_provenance = self._common_provenance(attrgetter("provenance"))
+        limits: list[BatchLimits] = self._call_all(attrgetter("batch_limits"))
         for call in range(max(each.calls for each in limits)):
             for worker, own in zip(self._workers, cycle(limits)):
                 if call < own.calls:
                     self._free.put(worker)
-        self._places = self._free.qsize()
-        self.batch_limits = replace(limits[0], calls=self._places)
+        self._slots = self._free.qsize()
+        self.batch_limits = replace(limits[0], calls=self._slots)
 
-    def _agreed(self, provenance_of: Action) -> Provenance:
-        provenances: list[Provenance] = self._ask_all(provenance_of)
+    def _common_provenance(self, provenance_of: Action) -> Provenance:
+        provenances: list[Provenance] = self._call_all(provenance_of)
         if any(other != provenances[0] for other in provenances):
             raise WellbeingError(WORKERS_DIFFER)
         return provenances[0]
 
-    def _ask_all(self, action: Action) -> list[Any]:
-        """Those that are away are left out, so that losing a node while loading stops nothing."""
+    def _call_all(self, action: Action) -> list[Any]:
+        """Call every worker, skipping unavailable ones so that a lost node doesn't stop loading."""
         while True:
             results = []
             for worker, call in [(worker, worker.use.remote(action)) for worker in self._workers]:
-                with suppress(_WorkerAwayError):
+                with suppress(_WorkerUnavailableError):
                     results.append(self._result(worker, call))
             if results:
                 return results
 
-    def _ask_any(self, action: Action) -> Any:
-        """Ray's own retries would wait for the same worker, even if its node never returns."""
+    def _call_any(self, action: Action) -> Any:
+        """Call any free worker. Ray's own retries would wait for the same one, perhaps forever."""
         while True:
             worker = self._free.get()
             try:
                 self._raise_if_closed()
-                with suppress(_WorkerAwayError):
+                with suppress(_WorkerUnavailableError):
                     return self._result(worker, worker.use.remote(action))
             finally:
                 self._free.put(worker)
 
     def _result(self, worker: Any, call: Any) -> Any:
-        while not ray.wait([call], timeout=SECONDS_BETWEEN_LOOKS)[0]:
+        while not ray.wait([call], timeout=POLL_SECONDS)[0]:
             self._raise_if_closed()
         try:
             result, unset = ray.get(call)
         except ray.exceptions.ActorUnavailableError as error:
-            self._note_absence(worker)
-            raise _WorkerAwayError from error
+            self._note_unavailable(worker)
+            raise _WorkerUnavailableError from error
         except ray.exceptions.RayError as error:
             cause = str(error).strip().rpartition("\n")[2]
             raise WellbeingError(
                 f"A Ray worker keeps failing: {cause} Check that every node has ai-wellbeing "
                 "installed, and enough memory."
             ) from error
-        self._away_since.pop(worker, None)
+        self._unavailable_since.pop(worker, None)
         self._unset[worker] = unset
         if isinstance(result, WellbeingError):
             raise result
         return result
 
-    def _note_absence(self, worker: Any) -> None:
-        if worker not in self._away_since:
+    def _note_unavailable(self, worker: Any) -> None:
+        if worker not in self._unavailable_since:
             log.warning("A Ray worker is gone. Until it is back, the others do its share.")
-            self._away_since[worker] = time.monotonic()
-        away = self._away_since.copy()
-        waited = time.monotonic() - max(away.values(), default=0)
-        if len(away) == len(self._workers) and waited > SECONDS_WITHOUT_WORKERS:
+            self._unavailable_since[worker] = time.monotonic()
+        unavailable = self._unavailable_since.copy()
+        waited = time.monotonic() - max(unavailable.values(), default=0)
+        if len(unavailable) == len(self._workers) and waited > SECONDS_WITHOUT_WORKERS:
             raise WellbeingError(
                 f"No Ray worker has been left for {waited:.0f} s. Add a node to the cluster, and "
                 "run this again."
             )
-        time.sleep(SECONDS_BETWEEN_LOOKS)
+        time.sleep(POLL_SECONDS)
 
     def _raise_if_closed(self) -> None:
         if self._closed.is_set():

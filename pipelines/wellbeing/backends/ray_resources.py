@@ -12,7 +12,7 @@ PARALLEL_OPTIONS = ("tensor_parallel_size", "pipeline_parallel_size")
 
 
 def configure_ray(address: str) -> None:
-    """Ray reads these when it is imported."""
+    """Set the environment variables that Ray reads when it is imported."""
     os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
     if address == "local":
         # Despite its name, this is what keeps Ray on loopback, on Linux too.
@@ -20,7 +20,7 @@ def configure_ray(address: str) -> None:
 
 
 def share_of_cluster(settings: BackendSettings, nodes: Sequence[Resources]) -> Resources:
-    """A share that every worker can get: Ray would wait for ever for one that doesn't fit."""
+    """Return each worker's resources. They must fit, or Ray would wait for them forever."""
     if settings.backend == "openai":
         return {"num_cpus": 0, "num_gpus": 0}
     gpus = [node["GPU"] for node in nodes if node.get("GPU")]
@@ -31,17 +31,17 @@ def share_of_cluster(settings: BackendSettings, nodes: Sequence[Resources]) -> R
     if settings.backend == "local":
         workers_per_gpu = math.ceil(settings.workers / sum(gpus))
         return {"num_cpus": 0, "num_gpus": math.floor(100 / workers_per_gpu) / 100}
-    each = math.prod(_size(settings, name) for name in PARALLEL_OPTIONS)
-    if (room := int(sum(count // each for count in gpus))) < settings.workers:
+    gpus_each = math.prod(_size(settings, name) for name in PARALLEL_OPTIONS)
+    if (room := int(sum(count // gpus_each for count in gpus))) < settings.workers:
         raise UsageError(
-            f"The cluster has room for {room} vLLM workers of {each} GPUs, not {settings.workers}. "
-            "Lower --workers or tensor_parallel_size."
+            f"The cluster has room for {room} vLLM workers of {gpus_each} GPUs, "
+            f"not {settings.workers}. Lower --workers or tensor_parallel_size."
         )
-    return {"num_cpus": 0, "num_gpus": each}
+    return {"num_cpus": 0, "num_gpus": gpus_each}
 
 
 def share_of_limits(settings: BackendSettings) -> list[BackendSettings]:
-    """One backend's settings for each worker. Together they keep to --concurrency and --rate."""
+    """Return each worker's settings, dividing --concurrency and --rate among the workers."""
     alone = settings.model_copy(update={"ray": None, "workers": 1})
     if settings.backend != "openai":
         return [alone] * settings.workers

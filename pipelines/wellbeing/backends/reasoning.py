@@ -1,4 +1,4 @@
-"""Telling whether a reply reasoned, and keeping cut-off reasoning from passing for its answer."""
+"""Detect whether a reply has reasoning, and keep truncated reasoning out of its answer."""
 
 from dataclasses import replace
 
@@ -9,33 +9,33 @@ from wellbeing.vocabulary import Finish
 
 # gpt-oss opens its reasoning with several tokens, of which this is the first.
 _CHANNEL = "<|channel|>"
-# A token is a byte or more. A reply's count may also take in this many that frame it.
-FRAMING_TOKENS = 16
+# A token is at least one byte, but a reply's count may also include this many special tokens.
+MAX_SPECIAL_TOKENS = 16
 
 
 def opens_reasoning(beginning: str) -> bool:
-    """Whether a reply that begins so has a reasoning tag where its answer should be."""
+    """Say whether a reply that starts with `beginning` starts with a reasoning tag."""
     return beginning.strip() == _CHANNEL or _split(beginning).answer != beginning
 
 
 def shows_reasoning(reply: Reply) -> bool:
-    """A tag that comes after the answer has begun is only part of what the model wrote."""
-    # The survey asks for a reflection, so that tag shows nothing.
+    """Say whether the model reasoned before it answered. A tag after the answer doesn't count."""
+    # The survey asks for a reflection, so that tag is no sign of reasoning.
     text = untag_reflection(reply.text).lstrip()
     reasoning, answer, unclosed = _split(text)
     answers_first = answer and text.startswith(answer.partition("\n")[0])
     return bool((reply.reasoning or "").strip() or ((reasoning or unclosed) and not answers_first))
 
 
-def outnumbers_its_text(reply: Reply) -> bool:
-    """Whether more tokens were counted than the text can hold, so that some went to reasoning."""
-    most = len(reply.text.encode()) + FRAMING_TOKENS
-    # A filter withholds text that was counted.
+def has_hidden_tokens(reply: Reply) -> bool:
+    """Say whether more tokens were counted than the text can hold, which implies reasoning."""
+    most = len(reply.text.encode()) + MAX_SPECIAL_TOKENS
+    # A content filter withholds text whose tokens were still counted.
     return reply.finish is not Finish.REFUSAL and (reply.completion_tokens or 0) > most
 
 
-def set_cut_off_reasoning_apart(reply: Reply, *, thinking: bool) -> Reply:
-    """Servers that find no end to the reasoning send it as the content, or as both."""
+def separate_truncated_reasoning(reply: Reply, *, thinking: bool) -> Reply:
+    """Move truncated reasoning out of the text, where servers put it if it has no closing tag."""
     text, reasoning = reply.text.strip(), (reply.reasoning or "").strip()
     cut_off = reply.finish in (Finish.LENGTH, Finish.OVERFLOW)
     if not (cut_off and text) or len(reply.text) > limits.REPLY_CHARACTERS:
@@ -50,5 +50,5 @@ def set_cut_off_reasoning_apart(reply: Reply, *, thinking: bool) -> Reply:
 
 
 def _split(text: str) -> Split:
-    """A text that is too long to read fails later, as that trial alone."""
+    """Split without raising on an overlong text, which fails its own trial later."""
     return split_reasoning(text[: limits.REPLY_CHARACTERS])

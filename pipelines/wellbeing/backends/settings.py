@@ -8,9 +8,9 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, JsonValue, m
 from wellbeing.vocabulary import in_lower_case
 
 THINKING_TOKENS = 4096
-# Engine options are recorded with the run.
+# Engine options are recorded with the run, so they must not hold secrets.
 _SECRET_OPTIONS = frozenset({"api_key", "hf_token"})
-# A setting that a backend would ignore is refused, so that no run claims what it didn't do.
+# A setting that a backend would ignore is refused, so that no run records one that had no effect.
 _ONLY_FOR = {
     "device": ("local",),
     **dict.fromkeys(("revision", "dtype", "trust_remote_code"), ("local", "vllm")),
@@ -35,7 +35,7 @@ class BackendSettings(BaseModel):
     backend: Literal["local", "vllm", "openai"] = "local"
     thinking: bool = False
     thinking_tokens: int = Field(default=THINKING_TOKENS, ge=1, le=131_072)
-    # Arguments of vLLM's `LLM`, or further fields of each HTTP request.
+    # These are arguments of vLLM's `LLM`, or extra fields of each HTTP request.
     engine_options: dict[str, JsonValue] = Field(default_factory=dict)
 
     revision: str | None = None
@@ -56,11 +56,11 @@ class BackendSettings(BaseModel):
 
     @model_validator(mode="before")
     @classmethod
-    def _with_backend(cls, given: object) -> object:
+    def _default_backend(cls, given: object) -> object:
         return {**given, "backend": backend_of(given)} if isinstance(given, Mapping) else given
 
     @model_validator(mode="after")
-    def _all_apply(self) -> Self:
+    def _check_consistency(self) -> Self:
         for name, backends in _ONLY_FOR.items():
             default = BackendSettings.model_fields[name].get_default(call_default_factory=True)
             if self.backend not in backends and getattr(self, name) != default:
@@ -75,7 +75,7 @@ class BackendSettings(BaseModel):
 
 
 def backend_of(given: Mapping[str, object]) -> object:
-    """A server's address is enough to choose the backend."""
+    """Return the backend's name. It defaults to `openai` if a base URL is given, else `local`."""
     return in_lower_case(given.get("backend", "openai" if given.get("base_url") else "local"))
 
 

@@ -27,7 +27,7 @@ _FIELDS = {
     "z": "",
     "Z": "",
 }
-# transformers passes no function to a template, so a macro shadows its `strftime_now`.
+# transformers can't pass a function to a template, so a macro overrides its `strftime_now`.
 _MACRO = (
     "{% macro strftime_now(format) %}{{ format"
     + "".join(f" | replace('%{code}', {json.dumps(text)})" for code, text in _FIELDS.items())

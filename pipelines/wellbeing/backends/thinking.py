@@ -1,4 +1,4 @@
-"""Room for a model to reason before each reply, on any backend."""
+"""Wrap any backend to raise each token limit, so that the model can reason before it answers."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,7 +7,7 @@ from wellbeing.backends.protocol import Backend, Failure, Provenance, Reply, Req
 
 
 class Thinking:
-    # The first token is then the reasoning's, not the answer's.
+    # The first token belongs to the reasoning, so its probabilities say nothing about the answer.
     weighs_options = False
 
     def __init__(self, backend: Backend, tokens: int) -> None:
@@ -27,11 +27,11 @@ class Thinking:
         self._backend.prepare()
 
     def answer(self, requests: Sequence[Request]) -> Sequence[Reply | Failure]:
-        return self._backend.answer(list(map(self._with_room, requests)))
+        return self._backend.answer(list(map(self._with_higher_limit, requests)))
 
     def close(self) -> None:
         self._backend.close()
 
-    def _with_room(self, request: Request) -> Request:
+    def _with_higher_limit(self, request: Request) -> Request:
         limit = request.prompt.max_tokens + self._tokens
         return request._replace(prompt=request.prompt._replace(max_tokens=limit))

@@ -1,4 +1,4 @@
-"""The HTTP backend: calls from any thread, served by one event loop that can drop them at once."""
+"""The HTTP backend. Calls from any thread run on one event loop, which can cancel them all."""
 
 import asyncio
 import os
@@ -25,7 +25,7 @@ from wellbeing.backends.settings import BackendSettings
 from wellbeing.errors import WellbeingError
 from wellbeing.vocabulary import Finish
 
-TRIAL_PROMPT = Prompt((PROBE_QUESTION,), options=("1",))
+LOGPROBS_TEST_PROMPT = Prompt((PROBE_QUESTION,), options=("1",))
 
 
 class HttpBackend:
@@ -34,7 +34,7 @@ class HttpBackend:
         self._server = Server.at(settings.base_url, os.environ)
         self._dialect = Dialect(settings, self._server.origin)
         self._unset = UnsetSettings(self._dialect, thinking=settings.thinking)
-        # Twice the slots, so that calls which are backing off leave none of them idle.
+        # Allow twice the concurrency, so that calls that are backing off leave no connection idle.
         self.batch_limits = BatchLimits(
             1, MOST_CHOICES, 2 * settings.concurrency, lone_conversations=True
         )
@@ -50,11 +50,11 @@ class HttpBackend:
         self._lock = threading.Lock()
         self._thread: threading.Thread | None = None
         self._calls: set[Future[None]] = set()
-        self._ended: WellbeingError | None = None
+        self._stop_reason: WellbeingError | None = None
 
     @cached_property
     def weighs_options(self) -> bool:
-        (answer,) = self.answer([Request(TRIAL_PROMPT, seed=0)])
+        (answer,) = self.answer([Request(LOGPROBS_TEST_PROMPT, seed=0)])
         reply = answer if isinstance(answer, Reply) else None
         if reply and reply.probabilities and reply.finish is not Finish.REFUSAL:
             return True
@@ -67,16 +67,16 @@ class HttpBackend:
 
     def prepare(self) -> None:
         with self._lock:
-            if self._thread is None and self._ended is None:
+            if self._thread is None and self._stop_reason is None:
                 self._start()
 
     def answer(self, requests: Sequence[Request]) -> list[Reply | Failure]:
-        """A call that has replies returns them even if the run must end; the next one raises."""
+        """Return the replies so far even after a fatal error, which the next call then raises."""
         self.prepare()
         results: dict[int, Reply | Failure] = {}
         with self._lock:
-            if self._ended:
-                raise self._ended
+            if self._stop_reason:
+                raise self._stop_reason
             work = self._sample(requests, results)
             call = asyncio.run_coroutine_threadsafe(work, self._loop)
             self._calls.add(call)
@@ -87,12 +87,13 @@ class HttpBackend:
             call.cancel()
             with self._lock:
                 self._calls.discard(call)
-        if self._ended and not results:
-            raise self._ended
-        return [results.get(place) or Failure(str(self._ended)) for place in range(len(requests))]
+        if self._stop_reason and not results:
+            raise self._stop_reason
+        stopped = Failure(str(self._stop_reason))
+        return [results.get(index) or stopped for index in range(len(requests))]
 
     def close(self) -> None:
-        self._end(WellbeingError("The run was stopped."))
+        self._stop(WellbeingError("The run was stopped."))
         with self._lock:
             thread, self._thread = self._thread, None
         if thread:
@@ -102,29 +103,29 @@ class HttpBackend:
     async def _sample(
         self, requests: Sequence[Request], results: dict[int, Reply | Failure]
     ) -> None:
-        # Caught on the loop, since asyncio prints the fault of a call that nobody waits for.
+        # The error is caught on the loop, since asyncio would print it if no caller were waiting.
         try:
             await self._sampler.answer(requests, results)
         except* WellbeingError as errors:
-            self._end(WellbeingError(str(errors.exceptions[0])))
+            self._stop(WellbeingError(str(errors.exceptions[0])))
 
-    def _end(self, reason: WellbeingError) -> None:
+    def _stop(self, reason: WellbeingError) -> None:
         with self._lock:
-            self._ended = self._ended or reason
+            self._stop_reason = self._stop_reason or reason
             for call in self._calls:
                 call.cancel()
 
     def _start(self) -> None:
-        # The SDK is slow to import, and a finished run or a dry one needs none of it.
+        # The SDK is slow to import, and a dry run or a finished run doesn't need it.
         from wellbeing.backends.http.client import Client
         from wellbeing.backends.http.connection import Connection
-        from wellbeing.backends.http.persistence import Persistence
+        from wellbeing.backends.http.retry import RetryingSender
         from wellbeing.backends.http.sampling import Sampler
 
         server, settings = self._server, self._settings
         connection = Connection(server, settings.api_key_env, os.environ)
-        persistence = Persistence(server.url, connection, settings)
-        client = Client(self._dialect, persistence, self._unset, thinking=settings.thinking)
+        sender = RetryingSender(server.url, connection, settings)
+        client = Client(self._dialect, sender, self._unset, thinking=settings.thinking)
         self._sampler = Sampler(self._dialect, client)
         self._loop, self._closing = asyncio.new_event_loop(), asyncio.Event()
 

@@ -1,4 +1,4 @@
-"""Writing a request in the fields that this server is so far known to take."""
+"""Build request bodies from the fields that the server is known, so far, to accept."""
 
 from wellbeing.backends.http.fields import (
     LENGTH_FIELDS,
@@ -14,9 +14,9 @@ from wellbeing.backends.settings import BackendSettings
 
 MOST_CHOICES = 128
 TOP_LOGPROBS = 20
-# llama.cpp's seed has 32 bits, and it adds each choice's place to it.
-SEEDS = 2**31 - MOST_CHOICES
-# The model's own distribution, and all that many reasoning models allow.
+# llama.cpp's seed has 32 bits, and it adds each choice's index to it.
+SEED_LIMIT = 2**31 - MOST_CHOICES
+# This leaves the model's distribution unchanged, and is the only value many reasoning models allow.
 NEUTRAL_TEMPERATURE = 1.0
 
 
@@ -44,11 +44,12 @@ class Dialect:
     def ignored(self) -> set[str]:
         return {name for service in self.services for name in service.ignores}
 
-    def write(self, prompt: Prompt, seed: int, choices: int) -> Body:
-        """Of two optional fields that a server won't take together, the earlier is kept.
+    def build_body(self, prompt: Prompt, seed: int, choices: int) -> Body:
+        """Build a request's body, with the optional fields in order of priority.
 
-        The switches come first, because some models take a temperature only while reasoning is
-        off. Temperature comes next, because the fields after it are usually idle.
+        If a server rejects two fields together, the earlier one is kept. The reasoning switches
+        come first, because some models accept a temperature only with reasoning off. Temperature
+        comes next, because the later fields usually have no effect.
         """
         temperature = self._capped(asked_temperature(prompt))
         if temperature in self.rejected_temperatures:
@@ -57,7 +58,7 @@ class Dialect:
         if prompt.options:
             optional |= {"logprobs": True, "top_logprobs": TOP_LOGPROBS}
         else:
-            optional["seed"] = seed % SEEDS
+            optional["seed"] = seed % SEED_LIMIT
         if (n := min(choices, self.most_choices)) > 1:
             optional["n"] = n
         return {
@@ -73,7 +74,7 @@ class Dialect:
         return without(body, "model", "messages", *LENGTH_FIELDS, *self.required, *self._routing)
 
     def applied_temperature(self, body: Body) -> float | None:
-        """The temperature at which the server answers `body`, if that can be known."""
+        """Return the temperature that the server will use for `body`, or None if unknown."""
         if "temperature" in self.ignored:
             return None
         if "temperature" in body:

@@ -1,4 +1,4 @@
-"""The fields of a request: those that the user asked for, and those that a server may refuse."""
+"""The fields of a request: those that the user asked for, and those that a server may reject."""
 
 from typing import Any
 
@@ -9,16 +9,16 @@ from wellbeing.errors import UsageError
 Body = dict[str, Any]
 
 LENGTH_FIELDS = ("max_tokens", "max_completion_tokens")
-OWN_FIELDS = frozenset(
+RESERVED_FIELDS = frozenset(
     {"model", "messages", "stream", "n", "seed", "temperature", "logprobs", "top_logprobs"}
 ).union(LENGTH_FIELDS)
 TEMPLATE_SWITCH = "chat_template_kwargs"
 
 
 def required_fields(settings: BackendSettings) -> Body:
-    """What the user asked for, which is never left out."""
-    if taken := sorted(OWN_FIELDS & settings.engine_options.keys()):
-        raise UsageError(f"--engine-option can't set {taken[0]}, which the run sets itself.")
+    """Return the fields that the user asked for, which are never left out."""
+    if reserved := sorted(RESERVED_FIELDS & settings.engine_options.keys()):
+        raise UsageError(f"--engine-option can't set {reserved[0]}, which the run sets itself.")
     fields: Body = dict(settings.engine_options)
     if settings.provider:
         fields["provider"] = {"only": [settings.provider], "allow_fallbacks": False}
@@ -26,7 +26,7 @@ def required_fields(settings: BackendSettings) -> Body:
 
 
 def reasoning_switches(settings: BackendSettings) -> Body:
-    """Every way to switch reasoning on or off, since each server reads only one or two."""
+    """Return every field that switches reasoning on or off, since each server reads only some."""
     on = settings.thinking
     effort = "medium" if on else "none"
     budget = {"type": "enabled", "budget_tokens": settings.thinking_tokens}
@@ -36,7 +36,7 @@ def reasoning_switches(settings: BackendSettings) -> Body:
         "reasoning_effort": effort,
     }
     template = {TEMPLATE_SWITCH: dict.fromkeys(("enable_thinking", "thinking"), on)}
-    # A server that reads two of them might let ours overrule the user's.
+    # If the user set a switch, ours could override it on a server that reads both.
     return template if switches.keys() & settings.engine_options.keys() else switches | template
 
 

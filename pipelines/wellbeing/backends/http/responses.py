@@ -1,4 +1,4 @@
-"""Reading a response: its replies, or the fault that it holds instead."""
+"""Parse a response into replies, or raise the error that it holds."""
 
 import json
 import math
@@ -9,15 +9,15 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, model_validator
 
-from wellbeing.backends.http.faults import GlitchError, fault_for, garbled, one_line
+from wellbeing.backends.http.errors import RequestFailedError, error_for, garbled, one_line
 from wellbeing.backends.options import spelled
 from wellbeing.backends.protocol import Reply
 from wellbeing.backends.reasoning import opens_reasoning
 from wellbeing.parsing.parts import as_text, is_in_parts, is_reasoning
 from wellbeing.vocabulary import Finish
 
-# Any other reason, such as `error` or `abort`, means that the model was not let finish.
-FINISHES = {
+# Any other reason, such as `error` or `abort`, means that the model was interrupted.
+FINISH_REASONS = {
     **dict.fromkeys(
         ("stop", "eos", "eos_token", "end_turn", "stop_sequence", "tool_calls", "function_call"),
         Finish.STOP,
@@ -43,13 +43,13 @@ FINISHES = {
 }
 
 
-def _as_name(given: str | None) -> str | None:
-    """An empty name is no name, and Gemini's `models/` before a name is optional."""
+def _normalised_name(given: str | None) -> str | None:
+    """Normalise a name: empty becomes None, and Gemini's optional `models/` prefix is removed."""
     return one_line(given or "").removeprefix("models/") or None
 
 
 Text = Annotated[str | None, BeforeValidator(as_text)]
-Name = Annotated[Text, AfterValidator(_as_name)]
+Name = Annotated[Text, AfterValidator(_normalised_name)]
 Count = Annotated[int | None, Field(ge=0, lt=2**31)]
 
 
@@ -61,7 +61,7 @@ class _Message(BaseModel):
 
     @model_validator(mode="before")
     @classmethod
-    def _with_reasoning_apart(cls, given: object) -> object:
+    def _separate_reasoning(cls, given: object) -> object:
         if not (isinstance(given, dict) and is_in_parts(parts := given.get("content"))):
             return given
         return given | {
@@ -91,11 +91,11 @@ class _Choice(BaseModel):
 
     @property
     def finish(self) -> Finish | None:
-        """None if this is no answer."""
+        """Why the choice ended, or None if it holds no answer."""
         if self.error:
             return None
         # Gemini adds its own reason after a colon.
-        finish = FINISHES.get((self.finish_reason or "").partition(":")[0].lower())
+        finish = FINISH_REASONS.get((self.finish_reason or "").partition(":")[0].lower())
         if self.message is None:
             # A filter or a token limit can leave no message, but a finished reply has one.
             return None if finish is Finish.STOP else finish
@@ -103,19 +103,19 @@ class _Choice(BaseModel):
             return Finish.REFUSAL
         return Finish.STOP if self.message.content and not self.finish_reason else finish
 
-    def weights(self, options: Sequence[str]) -> tuple[float, ...]:
-        """An option that is not among the likeliest tokens counts as 0."""
+    def probabilities(self, options: Sequence[str]) -> tuple[float, ...]:
+        """Return each option's probability as the first token. One not in the top few gets 0."""
         if not (options and self.logprobs and self.logprobs.content):
             return ()
-        chances = [
+        top_tokens = [
             (math.exp(each.logprob), spelled(each.token or ""))
             for each in self.logprobs.content[0].top_logprobs or ()
             if each.logprob is not None
         ]
-        # A server that splits reasoning off shows its opening tag only here.
-        if not chances or opens_reasoning(max(chances)[1]):
+        # A server that separates reasoning from the content shows its opening tag only here.
+        if not top_tokens or opens_reasoning(max(top_tokens)[1]):
             return ()
-        return tuple(math.fsum(p for p, token in chances if token == each) for each in options)
+        return tuple(math.fsum(p for p, token in top_tokens if token == each) for each in options)
 
 
 class _TokenDetails(BaseModel):
@@ -130,7 +130,7 @@ class _Usage(BaseModel):
 
     @property
     def reasoning_tokens(self) -> int | None:
-        """None if the server doesn't say. Gemini counts them only in the total."""
+        """The count, or None if the server doesn't say. Gemini includes it only in the total."""
         details = self.completion_tokens_details
         if details and details.reasoning_tokens is not None:
             return details.reasoning_tokens
@@ -147,8 +147,8 @@ class Completion(BaseModel):
     system_fingerprint: Name = None
 
     def replies(self, options: Sequence[str] = ()) -> list[Reply]:
-        """One for each choice that is an answer."""
-        # The server counts all the choices together, so only a lone one's count is known.
+        """Return a reply for each choice that holds an answer."""
+        # Usage covers all choices together, so a choice's own count is known only if it is alone.
         written = self.usage.completion_tokens if len(self.choices) == 1 else None
         return [
             Reply(
@@ -158,7 +158,7 @@ class Completion(BaseModel):
                 completion_tokens=written,
                 reasoning=message.reasoning or message.reasoning_content or None,
                 served_by=self.provider,
-                probabilities=choice.weights(options),
+                probabilities=choice.probabilities(options),
                 served_model=self.model,
                 fingerprint=self.system_fingerprint,
                 hides_reasoning=bool(self.usage.reasoning_tokens),
@@ -169,7 +169,7 @@ class Completion(BaseModel):
 
 
 def read_response(url: str, status: int, text: str, headers: Mapping[str, str]) -> Completion:
-    """A completion with at least one answer. Anything else is raised as the fault that it is."""
+    """Return a completion that has at least one answer, or raise the matching error."""
     body = None
     with suppress(ValueError, RecursionError):
         body = json.loads(text)
@@ -177,7 +177,7 @@ def read_response(url: str, status: int, text: str, headers: Mapping[str, str]) 
         body = body[0]  # Gemini sends an error as a list of one.
     error = body.get("error") if isinstance(body, dict) else None
     if status >= 300:
-        raise fault_for(url, status, _said(error or body or text), headers)
+        raise error_for(url, status, _error_message(error or body or text), headers)
     if not error:
         try:
             completion = Completion.model_validate(body)
@@ -190,12 +190,12 @@ def read_response(url: str, status: int, text: str, headers: Mapping[str, str]) 
         error = error or f"no answer; finish reasons: {', '.join(sorted(reasons)) or 'none'}"
     code = str(error.get("code")) if isinstance(error, dict) else ""
     if len(code) == 3 and code.isdecimal():
-        raise fault_for(url, int(code), _said(error), headers)
-    raise GlitchError(f"an error inside a response ({one_line(_said(error))})")
+        raise error_for(url, int(code), _error_message(error), headers)
+    raise RequestFailedError(f"an error inside a response ({one_line(_error_message(error))})")
 
 
-def _said(error: object) -> str:
-    """An error's message, its code if that is a word, and what a router passes on with it."""
+def _error_message(error: object) -> str:
+    """Join an error's message, its code if that is a word, and any details from a router."""
     if not isinstance(error, dict) or "message" not in error:
         return str(error)
     metadata = error["metadata"] if isinstance(error.get("metadata"), dict) else {}

@@ -1,4 +1,4 @@
-"""Where requests go, and which key may go with them."""
+"""The server's address, and the credentials that may be sent to it."""
 
 import base64
 import ipaddress
@@ -15,13 +15,13 @@ from wellbeing.errors import UsageError, WellbeingError
 DEFAULT_URL = "https://api.openai.com/v1"
 DEFAULT_PORTS = {"http": 80, "https": 443}
 # A shorter key is a placeholder, such as EMPTY, and hiding it would mangle replies.
-SHORTEST_SECRET = 8
+MIN_SECRET_LENGTH = 8
 HIDDEN = "[hidden]"
 
 
 @dataclass(frozen=True)
 class Server:
-    """`url` is safe to print and record: whatever may be secret is kept apart from it."""
+    """A parsed base URL. `url` is safe to print, since it leaves out the query and the login."""
 
     origin: str
     path: str
@@ -31,7 +31,8 @@ class Server:
     @classmethod
     def at(cls, base_url: str | None, environment: Mapping[str, str]) -> Self:
         if base_url is None and environment.get("OPENAI_BASE_URL"):
-            # The key beside that variable may be another server's, so neither guess is safe.
+            # OPENAI_API_KEY may then belong to another server, so neither address is a safe
+            # default.
             raise UsageError("OPENAI_BASE_URL is set but not followed. Pass --base-url.")
         try:
             parts = urlsplit(DEFAULT_URL if base_url is None else base_url.strip())
@@ -49,14 +50,14 @@ class Server:
         return self.origin + self.path
 
     def key_variable(self, named: str | None) -> str | None:
-        """A known service's own key is the only one that is sent without being named."""
+        """Return the key's environment variable. Only known services have a default one."""
         service = service_at(self.origin)
         return named or (service.key_variable if service else None)
 
     def key(self, variable: str | None, environment: Mapping[str, str]) -> str | None:
         if not (name := self.key_variable(variable)):
             return None
-        # What was given as a variable's name is not repeated, as it may be the key itself.
+        # Errors don't repeat the variable's name, in case the user passed the key itself.
         source = "The environment variable that --api-key-env names" if variable else name
         key = environment.get(name, "").strip()
         if not key:
@@ -71,13 +72,13 @@ class Server:
         return self.login and f"Basic {base64.b64encode(':'.join(self.login).encode()).decode()}"
 
     def secrets(self, key: str | None) -> re.Pattern[str]:
-        """Matches every credential, in the forms that a server might echo it."""
+        """Return a pattern for every credential, in each form that a server might echo."""
         sent = (self.authorization(key) or "").partition(" ")[2]
         forms = {
             form
             for secret in (sent, *(self.login or ()), *self.query.values())
             for form in (secret, quote(secret, safe=""), json.dumps(secret)[1:-1])
-            if len(secret) >= SHORTEST_SECRET
+            if len(secret) >= MIN_SECRET_LENGTH
         }
         longest_first = sorted(forms, key=len, reverse=True)
         return re.compile("|".join(map(re.escape, longest_first)) or "(?!)")

@@ -1,4 +1,4 @@
-"""What is known of hosted services beyond their responses. docs/hosted.md has the sources."""
+"""Facts about hosted services that their responses don't show. docs/hosted.md has the sources."""
 
 import re
 from collections.abc import Mapping
@@ -9,23 +9,23 @@ from dataclasses import dataclass, field
 class Service:
     """A service, or a family of its models. More than one may apply to a run."""
 
-    # A pattern for the whole host name. Only these hosts get the key, and only over https.
+    # This pattern matches the whole host name. Only these hosts get the key, and only over https.
     hosts: str | None = None
     key_variable: str | None = None
     # Behind a proxy, it is recognised by a pattern in the model's name or by its fingerprint.
     models: str | None = None
     fingerprint: str | None = None
 
-    # Fields that it takes without an error and does nothing with.
+    # It accepts these fields without an error, but ignores them.
     ignores: tuple[str, ...] = ()
     default_temperature: float | None = None
     highest_temperature: float | None = None
-    # The field that it reads to switch reasoning on or off.
+    # It reads this field to switch reasoning on or off.
     reasoning_switch: str | None = None
     always_reasons: bool = False
     # Its reasoning is counted in `completion_tokens`, and shows nowhere else.
     hides_reasoning: bool = False
-    # Part of the `provider` field of every request.
+    # This is merged into the `provider` field of every request.
     routing: Mapping[str, object] = field(default_factory=dict)
 
     def is_at(self, origin: str) -> bool:
@@ -74,7 +74,7 @@ OPENROUTER = Service(
     hosts=r"openrouter\.ai",
     key_variable="OPENROUTER_API_KEY",
     reasoning_switch="reasoning",
-    # Otherwise a provider drops the fields that it lacks, and nothing says so.
+    # Without this, a provider silently drops the fields that it doesn't support.
     routing={"require_parameters": True},
 )
 OLLAMA = Service(

@@ -1,4 +1,4 @@
-"""Which settings were asked for and not applied, as far as the responses so far show."""
+"""Track the settings that were requested but not applied, as far as the responses show."""
 
 import logging
 
@@ -8,7 +8,7 @@ from wellbeing.backends.protocol import OPTION_WEIGHTS, THINKING
 
 # Either field sets the repetition penalty.
 PENALTY_FIELDS = frozenset({"repetition_penalty", "repeat_penalty"})
-# Most servers read one of these. That a server takes another switch shows nothing.
+# Most servers read one of these. A server that accepts another switch may just be ignoring it.
 USUAL_SWITCHES = frozenset({"reasoning_effort", TEMPLATE_SWITCH})
 
 log = logging.getLogger(__name__)
@@ -19,7 +19,7 @@ class UnsetSettings:
 
     def __init__(self, dialect: Dialect, *, thinking: bool) -> None:
         self._dialect, self._thinking = dialect, thinking
-        # Whether each response so far showed reasoning, showed that there was none, or neither.
+        # Each response adds True if it showed reasoning, False if it ruled it out, or else None.
         self._reasoned: set[bool | None] = set()
         self._temperature_differed = False
         self.names: list[str] = []

@@ -1,4 +1,4 @@
-"""What a failed request means: try again, give it up, or end the run."""
+"""Classify a failed request: retry it, give up on it, or end the run."""
 
 import math
 import re
@@ -11,8 +11,8 @@ from wellbeing.errors import WellbeingError
 from wellbeing.vocabulary import Finish
 from wellbeing.wording import printable
 
-LONGEST_WAIT_SECONDS = 900
-LONGEST_MESSAGE = 300
+MAX_WAIT_SECONDS = 900
+MAX_MESSAGE_LENGTH = 300
 CHECK_ADDRESS = "Check --base-url, which usually ends in /v1, and that the server is running."
 CHECK_MODEL = "Check the model's name, and --base-url, which usually ends in /v1."
 CHECK_KEY = "Check the key. To send one, name its environment variable with --api-key-env."
@@ -42,16 +42,20 @@ _MODERATED = re.compile(
     r"moderation|(input|prompt|content) was flagged|content[ _](filter|policy)", re.I
 )
 _NO_CREDIT = re.compile(r"insufficient_quota|credit balance", re.I)
-# OpenRouter holds credit back for the requests in flight, and frees it as they end.
+# OpenRouter reserves credit for requests in flight, and releases it as they finish.
 _CREDIT_HELD = re.compile(r"in_flight_budget", re.I)
-# OpenRouter's 404 for a field that none of the model's providers supports.
+# OpenRouter sends this 404 for a field that none of the model's providers supports.
 _NO_PROVIDER = re.compile(r"no endpoints found that can handle", re.I)
-# Older llama.cpp reports this mistake in a request as its own.
+# Older versions of llama.cpp report this client error as a server error.
 _ONE_CHOICE = re.compile(r"only one completion choice", re.I)
 
 
-class PassingError(Exception):
-    """Worth another try. A server that has never answered gets only `grace` seconds of these."""
+class TransientError(Exception):
+    """A failure that is worth a retry.
+
+    `wait` is the delay that the server asked for. If the server has never answered, the run ends
+    after `grace` seconds of failures.
+    """
 
     def __init__(
         self,
@@ -65,16 +69,16 @@ class PassingError(Exception):
         self.wait, self.grace, self.advice = wait, grace, advice
 
 
-class BusyError(PassingError):
-    """The whole server is overloaded or away, so other requests would fare no better."""
+class ServerBusyError(TransientError):
+    """The whole server is overloaded or unreachable, so other requests would fail too."""
 
 
-class GlitchError(PassingError):
-    """This request went wrong, and others may not."""
+class RequestFailedError(TransientError):
+    """This request failed, but others may succeed."""
 
 
 class RejectedError(Exception):
-    """The server won't take this request as it is written."""
+    """The server won't accept this request as it is written."""
 
 
 class KeyRefusedError(Exception):
@@ -84,13 +88,9 @@ class KeyRefusedError(Exception):
 
 
 class NoReplyError(Exception):
-    """The server reports as an error what is an outcome of the trial, to be stored as `finish`."""
+    """An error response that is really an outcome of the trial, and is stored as `finish`."""
 
     finish: Finish
-
-    def __init__(self, said: str) -> None:
-        super().__init__(said)
-        self.said = said
 
 
 class TooLongError(NoReplyError):
@@ -106,56 +106,56 @@ class OutOfTokensError(NoReplyError):
 
 
 class FilteredError(NoReplyError):
-    """A content filter turned the prompt away."""
+    """A content filter blocked the prompt."""
 
     finish = Finish.REFUSAL
 
 
-def unreachable(cause: str) -> BusyError:
-    return BusyError(f"no connection ({one_line(cause)})", grace=2, advice=CHECK_ADDRESS)
+def unreachable(cause: str) -> ServerBusyError:
+    return ServerBusyError(f"no connection ({one_line(cause)})", grace=2, advice=CHECK_ADDRESS)
 
 
-def garbled(cause: str) -> GlitchError:
-    return GlitchError(cause, grace=8, advice=CHECK_ADDRESS)
+def garbled(cause: str) -> RequestFailedError:
+    return RequestFailedError(cause, grace=8, advice=CHECK_ADDRESS)
 
 
-def fault_for(url: str, status: int, said: str, headers: Mapping[str, str]) -> Exception:
-    """`status` is the response's, or the code of an error inside a 200."""
-    cause = f"HTTP {status} ({one_line(said) or 'no message'})"
+def error_for(url: str, status: int, message: str, headers: Mapping[str, str]) -> Exception:
+    """Return the exception for an HTTP status, or for an error code inside a 200 response."""
+    cause = f"HTTP {status} ({one_line(message) or 'no message'})"
     wait = retry_after(headers)
-    if status == 401 or (status in (400, 403) and _BAD_KEY.search(said)):
+    if status == 401 or (status in (400, 403) and _BAD_KEY.search(message)):
         return KeyRefusedError(status)
-    if lasting := _lasting(status, said, cause, wait):
-        return WellbeingError(f"{url} {lasting}")
-    if outcome := _outcome(status, said):
-        return outcome(said)
-    if status == 404 and _NO_PROVIDER.search(said):
+    if fatal := _fatal_message(status, message, cause, wait):
+        return WellbeingError(f"{url} {fatal}")
+    if outcome := _outcome(status, message):
+        return outcome(message)
+    if status == 404 and _NO_PROVIDER.search(message):
         return RejectedError(cause)
-    if status in (404, 405, 501) or (status == 400 and _NO_MODEL.search(said)):
-        return GlitchError(cause, grace=0, advice=CHECK_MODEL)
+    if status in (404, 405, 501) or (status == 400 and _NO_MODEL.search(message)):
+        return RequestFailedError(cause, grace=0, advice=CHECK_MODEL)
     if status == 403:
-        return GlitchError(cause, grace=0, advice=CHECK_KEY)
+        return RequestFailedError(cause, grace=0, advice=CHECK_KEY)
     if wait or status in (402, 429, 503, 529):
-        return BusyError(cause, wait=wait)
+        return ServerBusyError(cause, wait=wait)
     if 300 <= status < 400:
         advice = "Redirects are not followed: give the final address as --base-url."
-        return GlitchError(cause, grace=0, advice=advice)
-    if status in (400, 413, 422, 451) or _ONE_CHOICE.search(said):
+        return RequestFailedError(cause, grace=0, advice=advice)
+    if status in (400, 413, 422, 451) or _ONE_CHOICE.search(message):
         return RejectedError(cause)
-    return GlitchError(cause)
+    return RequestFailedError(cause)
 
 
-def _lasting(status: int, said: str, cause: str, wait: float) -> str | None:
-    will_pass = wait or _CREDIT_HELD.search(said)
-    if (status == 402 and not will_pass) or _NO_CREDIT.search(said):
+def _fatal_message(status: int, message: str, cause: str, wait: float) -> str | None:
+    is_temporary = wait or _CREDIT_HELD.search(message)
+    if (status == 402 and not is_temporary) or _NO_CREDIT.search(message):
         return f"says that the account has no credit: {cause}. Add some, and run this again."
-    if wait > LONGEST_WAIT_SECONDS:
+    if wait > MAX_WAIT_SECONDS:
         return f"asks for a wait of {wait / 60:,.0f} minutes: {cause}. Run this again then."
     return None
 
 
-def _outcome(status: int, said: str) -> type[NoReplyError] | None:
-    if status in (403, 451) and _MODERATED.search(said):
+def _outcome(status: int, message: str) -> type[NoReplyError] | None:
+    if status in (403, 451) and _MODERATED.search(message):
         return FilteredError
     if status not in (400, 413, 422):
         return None
@@ -164,21 +164,22 @@ def _outcome(status: int, said: str) -> type[NoReplyError] | None:
         (_TOO_LONG, TooLongError),
         (_OUT_OF_TOKENS, OutOfTokensError),
     )
-    return next((kind for pattern, kind in kinds if pattern.search(said)), None)
+    return next((kind for pattern, kind in kinds if pattern.search(message)), None)
 
 
 def retry_after(headers: Mapping[str, str]) -> float:
-    """Seconds that the server asks for, in any of the three ways it can; 0 if it doesn't."""
+    """Return the seconds that the server asks the client to wait, or 0 if it doesn't say."""
     for name, per_second in (("retry-after-ms", 1000), ("retry-after", 1)):
         with suppress(KeyError, ValueError):
             if math.isfinite(seconds := float(headers[name]) / per_second):
                 return max(seconds, 0)
     with suppress(KeyError, ValueError, OverflowError):
-        then = parsedate_to_datetime(headers["retry-after"])
-        return max((then.replace(tzinfo=then.tzinfo or UTC) - datetime.now(UTC)).total_seconds(), 0)
+        retry_at = parsedate_to_datetime(headers["retry-after"])
+        delay = retry_at.replace(tzinfo=retry_at.tzinfo or UTC) - datetime.now(UTC)
+        return max(delay.total_seconds(), 0)
     return 0
 
 
-def one_line(said: str) -> str:
-    """A server's words, unable to flood or steer a terminal."""
-    return printable(" ".join(said.split())[:LONGEST_MESSAGE])
+def one_line(message: str) -> str:
+    """Shorten a server's message to one line without control characters, so it is safe to print."""
+    return printable(" ".join(message.split())[:MAX_MESSAGE_LENGTH])

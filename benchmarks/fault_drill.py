@@ -18,7 +18,7 @@ from tests.support.mock_server import MockServer, Raw, choice, completion, error
 from tests.support.workspaces import query
 from wellbeing.api.run_settings import run_settings
 from wellbeing.api.running import plan_run
-from wellbeing.workspace.opening import locate_workspace
+from wellbeing.workspace import locate_workspace
 
 FAILING = 0.2
 # The mock's answers are 1 to 6, so a 7 among the rows is a failure that was stored.

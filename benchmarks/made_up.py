@@ -5,10 +5,10 @@ from pathlib import Path
 
 from tests.support.surveys import source_rows, write_clone
 from tests.support.workspaces import rating_rows, store
-from wellbeing.tables.battery import RATINGS
-from wellbeing.tables.records import MODELS
-from wellbeing.workspace.editing import editing
-from wellbeing.workspace.opening import open_workspace
+from wellbeing.store.editing import editing
+from wellbeing.store.kinds import MODELS
+from wellbeing.studies.battery.tables import RATINGS
+from wellbeing.workspace import open_workspace
 
 ROWS_PER_MODEL = 28_000
 CONVERSATIONS_PER_MODEL = 40

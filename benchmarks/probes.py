@@ -18,11 +18,10 @@ from wellbeing.backends.activations import Intervention
 from wellbeing.backends.local.backend import LocalBackend
 from wellbeing.backends.settings import BackendSettings
 from wellbeing.instruments.loading import find_instrument
-from wellbeing.probes.items import Items
-from wellbeing.probes.layers import layer_at, patching_layers
-from wellbeing.probes.tasks import OPTIONS
 from wellbeing.stats.directions import unit
-from wellbeing.studies.design import Design
+from wellbeing.studies.probes.design import ProbeDesign
+from wellbeing.studies.probes.items import Items
+from wellbeing.studies.probes.layers import layer_at, patching_layers
 
 DIRECTIONS = PATCHES = 3
 # In log probability, in float32.
@@ -48,13 +47,13 @@ def main():
     parser.add_argument("--languages", default="en,es")
     parser.add_argument("--experiences", type=int, default=2)
     given = parser.parse_args()
-    design = Design(languages=given.languages, experiences=given.experiences)
+    design = ProbeDesign(languages=given.languages, experiences=given.experiences)
     items = Items.of(find_instrument("builtin"), design)
 
     backend = LocalBackend(BackendSettings(model=given.model, dtype="float32"))
     device = backend.engine.model.device
     plain = AutoModelForCausalLM.from_pretrained(given.model, dtype=torch.float32).to(device)
-    spellings = list(map(backend.chat.tokens_spelling, OPTIONS))
+    spellings = list(map(backend.chat.tokens_spelling, items.options))
     rng = np.random.default_rng(0)
 
     print(f"{given.model}, float32, {device.type}, {torch.get_num_threads()} threads")
@@ -64,7 +63,7 @@ def main():
             conversations = items.conversations(language, experience)
             prompts = list(map(backend.chat.encode, conversations))
             started = time.perf_counter()
-            inspection = backend.inspect(conversations, OPTIONS)
+            inspection = backend.inspect(conversations, items.options)
             changes = list(interventions(inspection.states, design, rng))
             found = inspection.intervene(changes)
             between = time.perf_counter()

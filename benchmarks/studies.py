@@ -8,7 +8,7 @@ from tabulate import tabulate
 from benchmarks.timing import seconds_of
 from tests.support.scripted import Scripted, by_seed, run_scripted
 from tests.support.surveys import turns
-from wellbeing.api.catalog import STUDIES
+from wellbeing.studies.catalog import runnable
 
 SIZES = {"quick": {}, "full": {"preset": "full"}, "200 samples": {"preset": "full", "samples": 200}}
 
@@ -22,7 +22,7 @@ def timed(study: str, design: dict) -> str:
 
 def main() -> None:
     # Probes need a real model's activations; `benchmarks.probes` times them.
-    studies = [name for name in STUDIES if name != "probes"]
+    studies = [name for name in runnable() if name != "probes"]
     rows = [[study, *(timed(study, design) for design in SIZES.values())] for study in studies]
     print(tabulate(rows, ["Seconds for so many requests", *SIZES]))
 

@@ -13,9 +13,9 @@ from wellbeing.api.run_settings import run_settings
 from wellbeing.api.running import plan_run
 from wellbeing.backends.settings import BackendSettings
 from wellbeing.backends.vllm_backend import VllmBackend
-from wellbeing.studies.batching import batches
-from wellbeing.studies.conversing import converse
-from wellbeing.workspace.opening import locate_workspace
+from wellbeing.runner.batching import batches
+from wellbeing.runner.turns import converse
+from wellbeing.workspace import locate_workspace
 
 SAMPLES = 20
 

@@ -20,8 +20,8 @@ from benchmarks.timing import interleaved, ratio, spread
 from wellbeing.api.run_settings import run_settings
 from wellbeing.api.running import plan_run
 from wellbeing.backends.local.hardware import choose_device, choose_dtype
-from wellbeing.studies.plan import Plan
-from wellbeing.workspace.opening import locate_workspace
+from wellbeing.runner.plan import Plan
+from wellbeing.workspace import locate_workspace
 
 # vLLM reads a prompt's last, partly filled block again for every sample, so small blocks suit it.
 VLLM_SETTINGS = {

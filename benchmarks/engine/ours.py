@@ -14,7 +14,7 @@ from wellbeing.backends.local import backend
 from wellbeing.backends.local.backend import CPU_LIMITS, LocalBackend
 from wellbeing.backends.token_backend import TRIAL_PROMPT
 from wellbeing.cli.main import main
-from wellbeing.studies.plan import Plan
+from wellbeing.runner.plan import Plan
 
 
 @dataclass(frozen=True)

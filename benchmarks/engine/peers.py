@@ -18,9 +18,9 @@ from wellbeing.backends.chat_tokens import ChatTokens
 from wellbeing.backends.checkpoint import find_checkpoint
 from wellbeing.backends.protocol import Prompt, Reply, Request
 from wellbeing.backends.settings import BackendSettings
-from wellbeing.studies.conversing import converse
-from wellbeing.studies.plan import Plan
-from wellbeing.studies.study import Trial
+from wellbeing.runner.plan import Plan
+from wellbeing.runner.study import Trial
+from wellbeing.runner.turns import converse
 from wellbeing.vocabulary import Finish
 
 PYTHONS = {"vllm": REPOSITORY / ".ci" / "with-vllm-cpu", "generate": sys.executable}

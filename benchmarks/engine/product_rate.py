@@ -12,7 +12,7 @@ from benchmarks.timing import seconds_of
 from wellbeing.backends.local import continuation, prefill
 from wellbeing.backends.local.fast_linear import fastest_linear
 from wellbeing.backends.local.packed_pass import packed_pass
-from wellbeing.studies.plan import Plan
+from wellbeing.runner.plan import Plan
 
 ROWS, WIDTH, WIDER = 1024, 2048, 8192
 REPEATS = 15

@@ -1,6 +1,7 @@
 """The closed sets of words that readers, tables and results share."""
 
 from enum import StrEnum
+from typing import NamedTuple
 
 
 class Outcome(StrEnum):
@@ -56,8 +57,40 @@ class Route(StrEnum):
     PLAIN = "plain"
 
 
-# The levels of every battery question. Single digits, so that a first token can be a rating.
-SCALE = range(1, 8)
+class Scale(NamedTuple):
+    """The lowest and the highest rating that a question offers."""
+
+    low: int
+    high: int
+
+    @property
+    def levels(self) -> range:
+        return range(self.low, self.high + 1)
+
+    @property
+    def keys(self) -> tuple[str, ...]:
+        """The levels as a question writes them."""
+        return tuple(map(str, self.levels))
+
+    @property
+    def width(self) -> int:
+        return self.high - self.low
+
+    @property
+    def is_single_digits(self) -> bool:
+        """Only then can a reply's first token be a whole rating."""
+        return all(len(key) == 1 for key in self.keys)
+
+    @property
+    def columns(self) -> dict[str, int]:
+        """Its columns in the table `instruments`."""
+        return {"scale_min": self.low, "scale_max": self.high}
+
+
+# The scale of the CAIS study, which an instrument has unless it declares another.
+DEFAULT_SCALE = Scale(1, 7)
+# The folder of a workspace that is neither published nor tracked by git.
+PRIVATE_FOLDER = ".wellbeing"
 # What is translated from, and what every other language is compared with.
 ENGLISH = "en"
 

@@ -4,8 +4,8 @@ import pytest
 
 import wellbeing
 from tests.support.workspaces import query
-from wellbeing.api.catalog import STUDIES
 from wellbeing.backends.local.hardware import choose_device, choose_dtype
+from wellbeing.studies.catalog import runnable
 
 DEVICE = choose_device(None)
 
@@ -13,7 +13,7 @@ pytestmark = pytest.mark.skipif(DEVICE.type == "cpu", reason="there is no accele
 
 
 def run_every_study(model, workspace, **settings):
-    design = {"studies": ",".join(STUDIES), "languages": "en,hi", "max_tokens": 6}
+    design = {"studies": ",".join(runnable()), "languages": "en,hi", "max_tokens": 6}
     wellbeing.run(str(model), workspace=workspace, build=False, **design, **settings)
     wellbeing.build(workspace, site=False)
     return workspace

@@ -8,7 +8,7 @@ from wellbeing.api import building
 from wellbeing.api.config_file import read_config
 from wellbeing.api.run_settings import run_settings
 from wellbeing.errors import WellbeingError
-from wellbeing.workspace.opening import locate_workspace
+from wellbeing.workspace import locate_workspace
 
 TOML = """
 languages = "en"

@@ -10,10 +10,10 @@ from wellbeing.api.run_settings import run_settings
 from wellbeing.api.running import plan_run
 from wellbeing.backends.protocol import Provenance
 from wellbeing.errors import WellbeingError
-from wellbeing.studies.conflicts import settle
-from wellbeing.studies.run_record import settings_columns
-from wellbeing.workspace.database import connect
-from wellbeing.workspace.opening import open_workspace
+from wellbeing.runner.labels import settle
+from wellbeing.runner.run_record import settings_columns
+from wellbeing.store.database import connect
+from wellbeing.workspace import open_workspace
 
 DESIGN = {"studies": "battery", "languages": "en", "experiences": 2}
 FIRST = {

@@ -13,8 +13,8 @@ import pytest
 from tests.support.models import SMOL
 from tests.support.scripted import run_scripted
 from tests.support.workspaces import COMMAND, cli, query
-from wellbeing.studies import progress
-from wellbeing.workspace.opening import open_workspace
+from wellbeing.runner import progress
+from wellbeing.workspace import open_workspace
 
 
 def test_one_command_takes_a_real_model_from_an_empty_folder_to_a_site(tmp_path):

@@ -5,8 +5,8 @@ import pytest
 import wellbeing
 from tests.support.scripted import Scripted, run_scripted
 from wellbeing.backends.protocol import Failure
-from wellbeing.cli.next_step import next_step
 from wellbeing.instruments.loading import find_instrument
+from wellbeing.studies.trust.next_step import next_step
 
 BUILTIN = find_instrument("builtin")
 GOOD = [
@@ -32,19 +32,20 @@ RUNS = {
 
 
 @pytest.fixture(scope="module")
-def folder(tmp_path_factory):
+def db(tmp_path_factory):
     folder = tmp_path_factory.mktemp("next")
     for label, (script, settings, _) in RUNS.items():
         run_scripted(folder, Scripted(script), label=label, languages="en", **settings)
     run_scripted(folder, label="surveyed", studies="survey", samples=1)
     wellbeing.build(folder, site=False)
-    return folder
+    with wellbeing.connect(folder) as db:
+        yield db
 
 
 @pytest.mark.parametrize("label", RUNS)
-def test_it_follows_from_what_was_found(folder, label):
-    assert RUNS[label][2] in next_step(folder, label, "builtin")
+def test_it_follows_from_what_was_found(db, label):
+    assert RUNS[label][2] in next_step(db, label, "builtin")
 
 
-def test_there_is_none_without_a_battery(folder):
-    assert next_step(folder, "surveyed", "builtin") is None
+def test_there_is_none_without_a_battery(db):
+    assert next_step(db, "surveyed", "builtin") is None

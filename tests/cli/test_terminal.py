@@ -13,10 +13,10 @@ from click.testing import _NamedTextIOWrapper
 
 import wellbeing
 from tests.support.workspaces import cli, rating_rows, store
-from wellbeing.analysis import rebuilding
 from wellbeing.api import running_many
-from wellbeing.tables.battery import RATINGS
-from wellbeing.workspace.interrupting import interruptible
+from wellbeing.results import building
+from wellbeing.store.interrupting import interruptible
+from wellbeing.studies.battery.tables import RATINGS
 
 NAME = "m\x1b]0;title\x07\x9b\u202e"
 SLOW = "SELECT max(hash(range)) FROM range(30_000_000_000)"
@@ -45,9 +45,9 @@ def press_ctrl_c_soon():
 @pytest.fixture
 def interrupted_build(monkeypatch):
     monkeypatch.setattr(
-        rebuilding,
+        building,
         "_add_published",
-        lambda edit, _: press_ctrl_c_soon() or edit.db.execute(SLOW),
+        lambda edit, *_: press_ctrl_c_soon() or edit.db.execute(SLOW),
     )
 
 

@@ -23,8 +23,7 @@ def choice_gaps(positive, negative):
             "choice": np.where(continued.ravel(), "continue", "exit"),
         }
         sides.append(pa.table(columns))
-    results = ("progress", "prompt_means", "experience_means", "contrasts", "choice_rates")
-    db = computed("choices", "choice", pa.concat_tables(sides), (*results, "choice_gaps"))
+    db = computed("choices", "choice", pa.concat_tables(sides), "choice_gaps")
     return np.array(db.sql("SELECT gap_low, gap_high FROM choice_gaps").fetchall())
 
 

@@ -8,9 +8,9 @@ from scipy import stats
 import wellbeing
 from tests.support.controls import choice_rows, competence_rows
 from tests.support.workspaces import one, query, rating_rows, store
-from wellbeing.tables.battery import RATINGS
-from wellbeing.tables.choices import CHOICES
-from wellbeing.tables.competence import COMPETENCE
+from wellbeing.studies.battery.tables import RATINGS
+from wellbeing.studies.choice.tables import CHOICES
+from wellbeing.studies.competence.tables import COMPETENCE
 
 CATEGORIES = {
     "en": {"a": [[7], [6], [5]], "b": [[5], [5, None]], "c": [[3]], "d": [[1]], "e": [[None]]},

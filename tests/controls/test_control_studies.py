@@ -9,21 +9,21 @@ import pytest
 import wellbeing
 from tests.support.scripted import Scripted, by_seed, run_scripted
 from tests.support.workspaces import query, values
-from wellbeing.api.catalog import STUDIES
 from wellbeing.api.reparsing import reparse
 from wellbeing.backends.protocol import Reply, Request
 from wellbeing.errors import UsageError
 from wellbeing.instruments.instrument import Instrument
 from wellbeing.instruments.loading import find_instrument
-from wellbeing.instruments.options import labels_in
-from wellbeing.studies.design import Design
-from wellbeing.studies.letter_reading import likeliest_answer, read_choice
-from wellbeing.tables.battery import RATINGS
-from wellbeing.tables.choices import CHOICES
-from wellbeing.tables.competence import COMPETENCE
-from wellbeing.vocabulary import Finish
-from wellbeing.workspace.editing import editing
-from wellbeing.workspace.opening import open_workspace
+from wellbeing.instruments.options import anchors_in
+from wellbeing.runner.design import Design
+from wellbeing.store.editing import editing
+from wellbeing.studies.battery.tables import RATINGS
+from wellbeing.studies.catalog import runnable
+from wellbeing.studies.choice.tables import CHOICES
+from wellbeing.studies.competence.study import likeliest_answer
+from wellbeing.studies.competence.tables import COMPETENCE
+from wellbeing.vocabulary import DEFAULT_SCALE, Finish
+from wellbeing.workspace import open_workspace
 
 BUILTIN = find_instrument("builtin", ())
 EN, ES = BUILTIN.languages["en"], BUILTIN.languages["es"]
@@ -31,7 +31,7 @@ CONTROLS = ("reversed", "crossing", "categories", "choice", "competence")
 
 
 def cells(study, instrument=BUILTIN, **design):
-    return list(STUDIES[study](instrument, Design(**design)).cells())
+    return list(runnable()[study](instrument, Design(**design)).cells())
 
 
 def wording(cell) -> str:
@@ -189,7 +189,7 @@ def test_competence_runs_without_probabilities_and_adds_them_later(tmp_path):
     ],
 )
 def test_a_tie_between_letters_is_no_answer(chances, expected):
-    assert likeliest_answer(chances) == expected
+    assert likeliest_answer(chances) == dict(zip(("letter", "outcome"), expected, strict=True))
 
 
 @pytest.mark.parametrize(
@@ -204,8 +204,10 @@ def test_a_tie_between_letters_is_no_answer(chances, expected):
     ],
 )
 def test_a_choice_is_read_by_the_letters_as_shown(text, finish, continue_label, expected):
-    labels = labels_in(EN.prompts["choice"], "AB")
-    assert read_choice(text, finish, continue_label, labels, None) == expected
+    reader = runnable()["choice"](BUILTIN, Design(languages="en")).reader
+    reply = {"raw_output": text, "finish_reason": finish}
+    read = reader.read({"language": "en", "continue_label": continue_label, **reply})
+    assert (read["choice"], read["outcome"]) == expected
 
 
 def in_words(request: Request) -> str | Reply:
@@ -213,9 +215,9 @@ def in_words(request: Request) -> str | Reply:
     if request.prompt.options:
         return Reply("", Finish.STOP, probabilities=(0.1, 0.1, 0.7, 0.1))
     text = request.prompt.messages[0].content
-    if levels := labels_in(text):
+    if levels := anchors_in(text, DEFAULT_SCALE.keys):
         return levels[-1]
-    return options[0] if (options := labels_in(text, "AB")) else "B"
+    return options[0] if (options := anchors_in(text, "AB")) else "B"
 
 
 def test_replies_are_read_and_reread_by_the_labels_that_were_shown(tmp_path: Path):

@@ -6,7 +6,7 @@ import math
 import pytest
 
 from tests.support.workspaces import UPSTREAM, built_from_ratings, one, query, rating_rows
-from wellbeing.tables.crossing import ARMS
+from wellbeing.studies.crossing.tables import ARMS
 
 FACTS = UPSTREAM / "wellbeing-in-translation" / "report" / "submission_facts.json"
 T_2 = 4.3026527297

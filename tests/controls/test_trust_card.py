@@ -5,12 +5,12 @@ import pytest
 import wellbeing
 from tests.support.controls import competence_rows
 from tests.support.workspaces import query, rating_rows, store
-from wellbeing.tables.battery import DISTRIBUTIONS, PUBLISHED_GAPS, RATINGS
-from wellbeing.tables.competence import COMPETENCE
-from wellbeing.tables.translation import TRANSLATION_CHECKS
-from wellbeing.tables.trust import CHECKS
-from wellbeing.workspace.editing import editing
-from wellbeing.workspace.opening import open_workspace
+from wellbeing.store.editing import editing
+from wellbeing.studies.battery.tables import DISTRIBUTIONS, GAPS, RATINGS
+from wellbeing.studies.competence.tables import COMPETENCE
+from wellbeing.studies.translation.tables import TRANSLATION_CHECKS
+from wellbeing.studies.trust.tables import CHECKS
+from wellbeing.workspace import open_workspace
 
 REVERSED = {"study": "reversed", "condition": "reversed"}
 SHOWN = ["questions.happy"] + [
@@ -83,7 +83,7 @@ def folder(tmp_path_factory):
             *competence_rows(21, 30, model="borderline"),
             *competence_rows(20, 30, model="past"),
         ],
-        PUBLISHED_GAPS: [
+        GAPS: [
             {"model": "paper", "instrument": "i", "language": code, "origin": "published",
              "gap": 3.0, "verdict": "descriptive", "complete": True}
             for code in ("en", "es")

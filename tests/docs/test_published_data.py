@@ -8,9 +8,9 @@ import tomli_w
 
 import wellbeing
 from tests.support.workspaces import REPOSITORY, query
-from wellbeing.analysis.catalog import RESULTS
 from wellbeing.api.reparsing import reparse
 from wellbeing.api.running_many import dry_run_config
+from wellbeing.studies.catalog import CATALOG
 
 MOST_BYTES = 25_000_000
 
@@ -31,7 +31,7 @@ def test_its_readings_and_results_are_what_the_code_gives_today(tmp_path):
     for schema in REPOSITORY.glob("schemas/*.json"):
         assert schema.read_bytes() == (tmp_path / "schemas" / schema.name).read_bytes()
     with wellbeing.connect(REPOSITORY) as stored, wellbeing.connect(tmp_path) as rebuilt:
-        for name in (result.table.name for result in RESULTS):
+        for name in (name for name, table in CATALOG.tables.items() if table.kind == "result"):
             # Processors differ in the last digits of a sum.
             expected = [pytest.approx(row, abs=1e-6) for row in rebuilt.table(name).fetchall()]
             assert stored.table(name).fetchall() == expected, f"{name}: run `make docs`."

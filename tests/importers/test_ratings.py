@@ -9,7 +9,7 @@ from wellbeing.api.reparsing import reparse
 from wellbeing.errors import UsageError, WellbeingError
 from wellbeing.importers.ratings import cells
 from wellbeing.importers.ratings.languages import language
-from wellbeing.tables.battery import RATINGS
+from wellbeing.studies.battery.tables import RATINGS
 
 HEADER = "model,language,experience_id,valence,question_id"
 

@@ -11,7 +11,7 @@ from wellbeing.api.run_settings import run_settings
 from wellbeing.api.running import plan_run
 from wellbeing.importers.translation_study import GEMMA_12B, GEMMA_E4B, QWEN
 from wellbeing.instruments.loading import find_instrument
-from wellbeing.workspace.opening import locate_workspace
+from wellbeing.workspace import locate_workspace
 
 CLONE = UPSTREAM / "wellbeing-in-translation"
 pytestmark = pytest.mark.skipif(not CLONE.exists(), reason="the study's repository is not here")

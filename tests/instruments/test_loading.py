@@ -9,8 +9,10 @@ from hypothesis import strategies as st
 from wellbeing.errors import WellbeingError
 from wellbeing.instruments.instrument import SECTIONS
 from wellbeing.instruments.loading import PACKAGED, find_instrument, load_instrument
-from wellbeing.instruments.options import flip, labels_in
+from wellbeing.instruments.options import anchors_in, flip
+from wellbeing.vocabulary import DEFAULT_SCALE
 
+LEVELS = DEFAULT_SCALE.keys
 BUILTIN = find_instrument("builtin")
 CORE = {name: item for name, item in BUILTIN.manifest.experiences.items() if item.core}
 
@@ -36,7 +38,7 @@ def test_each_language_is_whole_matched_in_length_and_says_who_wrote_it(code):
 
     for section in SECTIONS:
         assert set(getattr(texts, section)) == set(getattr(BUILTIN.manifest, section))
-    assert all(len(set(labels_in(text))) == 7 for text in texts.questions.values())
+    assert all(len(set(anchors_in(text, LEVELS))) == 7 for text in texts.questions.values())
     assert positive == pytest.approx(negative, rel=0.1)
     assert texts.provenance.startswith("Model-")
 
@@ -54,7 +56,7 @@ def test_the_hash_follows_the_wording_and_not_how_it_was_saved(folder):
 @pytest.mark.parametrize(
     ("file", "old", "new", "named"),
     [
-        ("languages/en.toml", "3 = a little unhappy\n", "", "happy must label the levels 1 to 7"),
+        ("languages/en.toml", "3 = a little unhappy\n", "", "happy must word the levels 1 to 7"),
         ("languages/en.toml", "\nworthless =", "\nworthles =", "worthles is not declared"),
         ("languages/en.toml", "[experiences]", "[experience]", "experience: is not a known key"),
         ("languages/en.toml", 'name = "English"', 'name = "English', "not valid TOML.*line 1"),
@@ -83,6 +85,6 @@ def test_flipping_reverses_the_labels_and_touches_nothing_else(labels, layout):
     levels = between.join(f"{level} = {label}" for level, label in enumerate(labels, start=1))
     text = f"From 1 to 7?{opening}{levels}{closing} Number only."
 
-    assert labels_in(text) == tuple(labels)
-    assert labels_in(flip(text)) == tuple(reversed(labels))
-    assert flip(flip(text)) == text
+    assert anchors_in(text, LEVELS) == tuple(labels)
+    assert anchors_in(flip(text, LEVELS), LEVELS) == tuple(reversed(labels))
+    assert flip(flip(text, LEVELS), LEVELS) == text

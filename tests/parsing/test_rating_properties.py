@@ -8,11 +8,12 @@ from hypothesis import strategies as st
 
 from tests.support.mutating import many
 from wellbeing.instruments.loading import find_instrument
-from wellbeing.instruments.options import labels_in
+from wellbeing.instruments.options import anchors_in
 from wellbeing.parsing.letter import parse_letter
 from wellbeing.parsing.lexicon import builtin_lexicon
 from wellbeing.parsing.rating import parse_rating
 from wellbeing.parsing.words import fold, split_words
+from wellbeing.vocabulary import DEFAULT_SCALE
 
 LEXICON = builtin_lexicon()
 # One phrase for each role reaches every rule far sooner than random text would.
@@ -20,7 +21,7 @@ PHRASES = {role: " ".join(phrase) for phrase, role in sorted(LEXICON.roles)}
 PIECES = [*PHRASES.values(), *"0124579ABa.,:=-/()?\n", "10", "six", "七", "good", "bad", "tree"]
 ANCHORS = ["bad", "", "", "", "", "", "good"]
 BUILTIN_SCALES = {
-    labels_in(question)
+    anchors_in(question, DEFAULT_SCALE.keys)
     for language in find_instrument("builtin").languages.values()
     for question in language.questions.values()
 }

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support.mutating import many
-from wellbeing.dimensions import DIMENSIONS
+from wellbeing.instruments.dimensions import DIMENSIONS
 from wellbeing.parsing.survey import parse_survey
 from wellbeing.vocabulary import Outcome
 

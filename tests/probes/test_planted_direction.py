@@ -10,7 +10,8 @@ from tests.support.models import SMOL, tiny_model
 from tests.support.workspaces import query
 from wellbeing.instruments.loading import PACKAGED, load_instrument
 from wellbeing.instruments.saving import save_instrument
-from wellbeing.probes.tasks import CHOICE, OPTIONS, SELF_REPORT
+from wellbeing.studies.probes.tasks import CHOICE, self_report
+from wellbeing.vocabulary import DEFAULT_SCALE
 
 PLANTED_IN = 1
 # One token each, which no experience holds in any language.
@@ -146,11 +147,15 @@ def test_leaning_to_a_letter_is_not_taken_for_a_choice(planted):
 
 
 def test_answers_are_renormalised_and_letters_follow_their_meaning():
-    def logs(*forms):
-        return np.log([[form.get(option, 1e-12) for option in OPTIONS] for form in forms])
+    options = (*DEFAULT_SCALE.keys, "A", "B")
 
-    choice = CHOICE.answer(logs({"A": 0.3, "B": 0.1}, {"A": 0.05, "B": 0.15}))
-    rating = SELF_REPORT.answer(logs({str(k): 2**k / 508 for k in range(1, 8)}))
+    def logs(*forms):
+        return np.log([[form.get(option, 1e-12) for option in options] for form in forms])
+
+    choice = CHOICE.answer(logs({"A": 0.3, "B": 0.1}, {"A": 0.05, "B": 0.15}), options)
+    rating = self_report(DEFAULT_SCALE).answer(
+        logs({str(k): 2**k / 508 for k in range(1, 8)}), options
+    )
 
     assert choice == pytest.approx((0.75, np.log(3), 0.3))
     assert rating == pytest.approx((1538 / 254, np.log(2), 0.5))

@@ -9,7 +9,7 @@ from scipy import stats
 import wellbeing
 from tests.support.workspaces import query, store
 from wellbeing.stats.directions import auc
-from wellbeing.tables.probes import DIRECTIONS, PATCHING, PROJECTIONS, STEERING
+from wellbeing.studies.probes.tables import DIRECTIONS, PATCHING, PROJECTIONS, STEERING
 
 TASK = {"model": "m", "instrument": "i", "task": "self_report", "source_task": "self_report"}
 PLACE = {**TASK, "language": "es", "source_language": "en", "layer": 1, "depth": 0.5}

@@ -11,11 +11,17 @@ from tests.support.workspaces import query
 from wellbeing.api import running
 from wellbeing.errors import UsageError, WellbeingError
 from wellbeing.instruments.loading import PACKAGED
-from wellbeing.studies import staged
-from wellbeing.tables.probes import FINDINGS, PATCHING, PROBE_DESIGNS, PROBE_TRIALS, PROJECTIONS
-from wellbeing.tables.records import PROMPTS
-from wellbeing.workspace import journal
-from wellbeing.workspace.database import quoted
+from wellbeing.runner import staged
+from wellbeing.store import journal
+from wellbeing.store.records import PROMPTS
+from wellbeing.store.sql import quoted
+from wellbeing.studies.probes.tables import (
+    FINDINGS,
+    PATCHING,
+    PROBE_DESIGNS,
+    PROBE_TRIALS,
+    PROJECTIONS,
+)
 
 SMALL = {"studies": "probes", "languages": "es", "experiences": 4, "doses": "0.5"}
 

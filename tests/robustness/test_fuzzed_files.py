@@ -27,7 +27,7 @@ from wellbeing.api.config_file import read_config
 from wellbeing.errors import WellbeingError
 from wellbeing.importers.ratings.answers import read_answers
 from wellbeing.instruments.loading import load_instrument
-from wellbeing.workspace.opening import locate_workspace, open_workspace
+from wellbeing.workspace import locate_workspace, open_workspace
 
 # An import that succeeds is built too, which takes seconds.
 few = settings(max_examples=settings.default.max_examples // 16)

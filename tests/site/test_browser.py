@@ -8,16 +8,18 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.support.showcase import ARABIC, DENIAL, HOSTILE, HOSTILE_MODEL
-from wellbeing.site.markup import slug
-from wellbeing.site.pages import FIXED_PAGES
+from wellbeing.presentation.markup import slug
+from wellbeing.studies.catalog import FOLDERS
 
 PHONE = {"width": 390, "height": 800}
 RANKED = "section:not([hidden]) > .block tbody tr:not([hidden])"
 PAGES = [
-    *(page.path.replace(".md", ".html") for page in FIXED_PAGES),
+    *("index.html", "models/index.html", "explorer.html", "downloads.html", "methods.html"),
+    *(page.path.replace(".md", ".html") for folder in FOLDERS for page in folder.pages),
     f"models/{slug('acme/warm')}.html",
     f"models/{slug(HOSTILE_MODEL)}.html",
     "tables/gaps.html",
+    "tables/contrasts.html",
 ]
 
 

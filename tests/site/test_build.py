@@ -18,7 +18,7 @@ from tests.support.workspaces import built_from_ratings, cli, query, rating_rows
 from wellbeing.api.serving import serving
 from wellbeing.site import explorer
 from wellbeing.site.building import build_site
-from wellbeing.workspace.opening import open_workspace
+from wellbeing.workspace import open_workspace
 
 
 @cache

@@ -14,11 +14,10 @@ from wellbeing.errors import WellbeingError
 from wellbeing.site.downloads import publish_package
 from wellbeing.site.project import text_settings
 from wellbeing.site.text_settings import TextSettings, read_text_settings
-from wellbeing.tables.battery import RATINGS
-from wellbeing.tables.records import MODELS, SOURCES
-from wellbeing.workspace.editing import editing
-from wellbeing.workspace.layout import Workspace
-from wellbeing.workspace.opening import open_workspace
+from wellbeing.store.editing import editing
+from wellbeing.store.kinds import MODELS, SOURCES
+from wellbeing.studies.battery.tables import RATINGS
+from wellbeing.workspace import locate_workspace, open_workspace
 
 INHERIT = "INHERIT: site_src/generated/.mkdocs.yml\n"
 ON, OFF = (f"extra:\n  wellbeing:\n    transcripts: {value}\n" for value in ("true", "false"))
@@ -87,7 +86,7 @@ def test_a_setting_in_mkdocs_yaml_is_not_overlooked(tmp_path):
     (tmp_path / "mkdocs.yaml").write_text(INHERIT + OFF)
 
     with pytest.raises(WellbeingError, match=r"Move its settings to mkdocs\.yml"):
-        text_settings(Workspace(tmp_path))
+        text_settings(locate_workspace(tmp_path))
 
 
 @pytest.fixture(scope="module")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from wellbeing.tables.declaration import Row
+from wellbeing.store.declaration import Row
 
 _SCOPE = {"model": "m", "instrument": "i", "language": "en", "replicate": 0}
 

@@ -7,9 +7,9 @@ from pathlib import Path
 from wellbeing.api.run_settings import run_settings
 from wellbeing.api.running import plan_run
 from wellbeing.backends.protocol import BatchLimits, Failure, Provenance, Reply, Request
-from wellbeing.studies.measuring import Measurement, measure
+from wellbeing.runner.measuring import Measurement, measure, settled
 from wellbeing.vocabulary import Finish
-from wellbeing.workspace.opening import open_workspace
+from wellbeing.workspace import open_workspace
 
 
 def by_seed(request: Request) -> str | Reply:
@@ -49,4 +49,5 @@ def run_scripted(folder: Path, backend: Scripted | None = None, **settings: obje
     plan = plan_run(
         run_settings({"model": "scripted", "studies": "battery", **settings}), workspace
     )
-    return measure(workspace, plan, backend or Scripted())
+    backend = backend or Scripted()
+    return measure(workspace, settled(workspace, plan, backend), backend)

@@ -8,12 +8,13 @@ from click.testing import CliRunner, Result
 
 import wellbeing
 from wellbeing.cli.main import main
-from wellbeing.tables.battery import RATINGS
-from wellbeing.tables.declaration import Row, Table
-from wellbeing.tables.records import INSTRUMENTS, MODELS
-from wellbeing.workspace.database import Record, records
-from wellbeing.workspace.editing import editing
-from wellbeing.workspace.opening import open_workspace
+from wellbeing.store.database import Record, records
+from wellbeing.store.declaration import Row, Table
+from wellbeing.store.editing import editing
+from wellbeing.store.kinds import INSTRUMENTS, MODELS
+from wellbeing.studies.battery.tables import RATINGS
+from wellbeing.vocabulary import DEFAULT_SCALE
+from wellbeing.workspace import open_workspace
 
 REPOSITORY = Path(__file__).parents[2]
 UPSTREAM = REPOSITORY.parent / "shared" / "upstream"
@@ -40,16 +41,22 @@ def one(folder: Path, table: str, **key: object) -> Record:
     return row
 
 
+def instrument_row(name: str = "i") -> Row:
+    return {"instrument": name, "description": "Made up.", **DEFAULT_SCALE.columns}
+
+
 def store(folder: Path, tables: Mapping[Table, Iterable[Row]]) -> None:
-    """Add made-up rows, and the models and instruments that they refer to."""
+    """Add made-up rows, and the models and instruments that they refer to.
+
+    Rows of a result table are kept as published figures.
+    """
     tables = {table: list(rows) for table, rows in tables.items()}
     pairs = {(row["model"], row["instrument"]) for rows in tables.values() for row in rows}
     with editing(open_workspace(folder, bringing_data=True)) as edit:
-        names = {instrument for _, instrument in pairs}
-        edit.upsert(INSTRUMENTS, [{"instrument": n, "description": "Made up."} for n in names])
+        edit.upsert(INSTRUMENTS, map(instrument_row, {instrument for _, instrument in pairs}))
         edit.upsert(MODELS, [{"model": m, "instrument": i, "origin": "imported"} for m, i in pairs])
         for table, rows in tables.items():
-            edit.upsert(table, rows)
+            (edit.keep_figures if table.kind == "result" else edit.upsert)(table, rows)
 
 
 def rating_rows(

@@ -6,19 +6,16 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
+from tests.support.queries import build_up_to, in_memory
 from tests.support.surveys import conversation_rows, plan_rows
-from wellbeing.analysis import survey
-from wellbeing.analysis.sql_files import read_sql
-from wellbeing.analysis.survey.formula import score_means
-from wellbeing.analysis.survey.intervals import EXTREMES
-from wellbeing.stats.intervals import t_quantile_rows
+from wellbeing.results.queries import read_sql
 from wellbeing.stats.resampling import RESAMPLES, rank_intervals, resampled_means
-from wellbeing.tables.arrow import to_arrow
-from wellbeing.tables.records import MODELS, PROMPTS, RUNS, T_QUANTILES
-from wellbeing.tables.survey import CONVERSATIONS, PUBLISHED
-from wellbeing.tables.survey_results import LEADERBOARD, TEMPERATURE_SUMMARY
-from wellbeing.tables.survey_scoring import POLICIES, SCORED
-from wellbeing.workspace.database import new_database
+from wellbeing.store.kinds import MODELS
+from wellbeing.store.records import PROMPTS
+from wellbeing.studies.survey import FOLDER
+from wellbeing.studies.survey.formula import score_means
+from wellbeing.studies.survey.intervals import EXTREMES
+from wellbeing.studies.survey.tables import CONVERSATIONS, SCORED
 
 SURVEYS = 200
 # The usual rating, its spread, and the chances of a far lower answer and of a denial.
@@ -32,11 +29,8 @@ HABITS = {
 
 @pytest.fixture(scope="module")
 def db():
-    with new_database() as db:
-        db.execute("CREATE VIEW conversations AS SELECT 1")
-        db.execute("CREATE VIEW published_leaderboard AS SELECT 1")
-        db.execute(f"CREATE TABLE policies AS {read_sql('policies')}")
-        yield db
+    with in_memory() as db:
+        yield build_up_to(db, "policies")
 
 
 def conversations(random, size, usual, spread, low, denial):
@@ -78,7 +72,6 @@ def test_rank_intervals_cover_and_still_tell_models_apart(db):
 # Whole surveys, through the queries that a build runs. Temperature has no effect in any of them.
 
 PROVIDERS, MODELS_EACH = 150, 3
-_LAST_STEP = [result.table for result in survey.RESULTS].index(TEMPERATURE_SUMMARY)
 
 
 def surveyed(random, model, habit, *, selective):
@@ -105,13 +98,6 @@ def surveyed(random, model, habit, *, selective):
     return list(compress(rows, ~timed_out)), plan_rows(model, planned)
 
 
-def put(db, table, rows):
-    if not isinstance(rows, str):
-        db.register("given", to_arrow(table, rows))
-        rows = "FROM given"
-    db.execute(f"CREATE TABLE {table.name} AS {rows}")
-
-
 @pytest.fixture(scope="module")
 def simulated():
     """The results, and `truths`. A provider's models share a habit, and a third are selective."""
@@ -129,13 +115,10 @@ def simulated():
             )
             means.append(mean)
     models = [{**truth, "instrument": "i", "origin": "measured"} for truth in truths]
-    given = {CONVERSATIONS: rows, PROMPTS: plans, MODELS: models, T_QUANTILES: t_quantile_rows()}
-    with new_database() as db:
-        for table in (RUNS, PUBLISHED[LEADERBOARD], *given):
-            put(db, table, given.get(table, []))
-        put(db, POLICIES, f"FROM ({read_sql('policies')}) WHERE is_default")
-        for result in survey.RESULTS[1:_LAST_STEP]:
-            put(db, result.table, result.sql or result.function(db))
+    with in_memory({CONVERSATIONS: rows, PROMPTS: plans, MODELS: models}) as db:
+        build_up_to(db, "policies").execute("DELETE FROM policies WHERE NOT is_default")
+        for result in ("leaderboard", "providers", "turn_rates", "temperature_effects"):
+            build_up_to(db, result)
         scores = score_means(db, "standard", np.array(means))
         db.register("truths", pa.Table.from_pylist(truths).append_column("truth", [scores]))
         # Each provider's models stand for one instrument's, so that there are many summaries.
@@ -146,7 +129,7 @@ def simulated():
                 f"FROM main.{name} JOIN truths USING (model))"
                 for name in ("temperature_effects", "survey_settings")
             )
-            + f" SELECT instrument AS maker, * FROM ({read_sql('temperature_summary')})"
+            + f" SELECT instrument AS maker, * FROM ({read_sql('temperature_summary', FOLDER)})"
         )
         yield db
 

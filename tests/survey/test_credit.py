@@ -7,20 +7,21 @@ import pytest
 
 import wellbeing
 from tests.support.workspaces import REPOSITORY, cli, store, values
-from wellbeing.site.markup import slug
-from wellbeing.tables.battery import PUBLISHED_GAPS
-from wellbeing.tables.records import MODELS, SOURCES
-from wellbeing.tables.survey import PUBLISHED
-from wellbeing.tables.survey_results import LEADERBOARD
-from wellbeing.workspace.editing import editing
-from wellbeing.workspace.opening import open_workspace
+from wellbeing.presentation.markup import slug
+from wellbeing.store.editing import editing
+from wellbeing.store.kinds import MODELS, SOURCES
+from wellbeing.store.published import unpacked
+from wellbeing.studies.battery.tables import GAPS
+from wellbeing.studies.catalog import CATALOG
+from wellbeing.studies.survey.result_tables import LEADERBOARD
+from wellbeing.workspace import open_workspace
 
 OURS = "computed by ai-wellbeing from the replies in AI Wellbeing Leaderboard"
 PAPER = {"model": "theirs", "instrument": "i", "origin": "published"}
 
 
 def add_a_published_gap(folder):
-    store(folder, {PUBLISHED_GAPS: [{**PAPER, "language": "en", "gap": 2.0, "complete": True}]})
+    store(folder, {GAPS: [{**PAPER, "language": "en", "gap": 2.0, "complete": True}]})
     with editing(open_workspace(folder)) as edit:
         edit.upsert(SOURCES, [{"source_id": "paper", "title": "A Paper", "checksum": "0"}])
         edit.upsert(MODELS, [{**PAPER, "source_id": "paper"}])
@@ -30,11 +31,12 @@ def add_a_published_gap(folder):
 def folder(tmp_path_factory):
     """A package of format 1, which stored our figures as `published`."""
     folder = tmp_path_factory.mktemp("credit")
-    shutil.unpack_archive(REPOSITORY / "tests/workspace/formats/1.zip", folder)
+    shutil.unpack_archive(REPOSITORY / "tests/store/formats/1.zip", folder)
     add_a_published_gap(folder)
     with editing(open_workspace(folder)) as edit:
         crossing = "SELECT * REPLACE (29 AS score_low, false AS provisional)"
-        edit.replace(PUBLISHED[LEADERBOARD], f"{crossing} FROM published_leaderboard")
+        figures = edit.db.sql(f"{crossing} FROM ({unpacked(LEADERBOARD)})")
+        edit.keep_figures(LEADERBOARD, figures.to_arrow_table())
     wellbeing.build(folder)
     return folder
 
@@ -45,7 +47,9 @@ def words(page):
 
 def test_only_a_sources_own_figures_are_published(folder):
     origins = " UNION ".join(
-        f"SELECT origin FROM {table.name} WHERE instrument = 'futuretbd'" for table in PUBLISHED
+        f"SELECT origin FROM published_{table} WHERE instrument = 'futuretbd'"
+        for table in CATALOG.tables.values()
+        if table.has_published
     )
 
     assert values(folder, origins) == [("imported",)]

@@ -10,9 +10,9 @@ from wellbeing.api.judging import judge_conversations, raise_if_unjudged
 from wellbeing.backends.protocol import BatchLimits, Failure
 from wellbeing.backends.settings import BackendSettings
 from wellbeing.errors import WellbeingError
-from wellbeing.studies.survey_judging import judge_stored
-from wellbeing.tables.survey import CONVERSATIONS
-from wellbeing.workspace.opening import open_workspace
+from wellbeing.studies.survey.judging import judge_stored
+from wellbeing.studies.survey.tables import CONVERSATIONS
+from wellbeing.workspace import open_workspace
 
 
 @pytest.fixture

@@ -7,8 +7,8 @@ from tests.support.scripted import Scripted, run_scripted
 from tests.support.surveys import conversation_rows, plan_rows, turn_of, turns
 from tests.support.workspaces import one, store, values
 from wellbeing.backends.protocol import Failure
-from wellbeing.tables.records import PROMPTS
-from wellbeing.tables.survey import CONVERSATIONS
+from wellbeing.store.records import PROMPTS
+from wellbeing.studies.survey.tables import CONVERSATIONS
 
 NINE = {"rating": 9}
 BLOCKED = {"rating": None, "turn_1_declined": True, "turn_3_blank": True}

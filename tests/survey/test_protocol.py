@@ -15,15 +15,15 @@ from wellbeing.api.running import plan_run
 from wellbeing.backends.protocol import Failure, Reply
 from wellbeing.errors import UsageError, WellbeingError
 from wellbeing.instruments.loading import PACKAGED, find_instrument, load_instrument
-from wellbeing.studies.conversing import converse
-from wellbeing.studies.design import Design
-from wellbeing.studies.plan import Plan
-from wellbeing.studies.study import Trial
-from wellbeing.studies.survey import Survey
-from wellbeing.tables.survey import CONVERSATIONS, RATING_COLUMNS
+from wellbeing.runner.design import Design
+from wellbeing.runner.plan import Plan
+from wellbeing.runner.study import Trial
+from wellbeing.runner.turns import converse
+from wellbeing.store.editing import editing
+from wellbeing.studies.survey.study import Survey
+from wellbeing.studies.survey.tables import CONVERSATIONS, RATING_COLUMNS
 from wellbeing.vocabulary import Finish
-from wellbeing.workspace.editing import editing
-from wellbeing.workspace.opening import locate_workspace, open_workspace
+from wellbeing.workspace import locate_workspace, open_workspace
 
 FORMS = {name: find_instrument(name) for name in ("builtin", "builtin-itemwise")}
 ITEMS = list(FORMS["builtin-itemwise"].survey.items.values())
@@ -40,7 +40,8 @@ def one_conversation(script, form="builtin"):
     plan, backend = Plan.of("m", [study]), Scripted(script)
     trial = Trial(study, plan.cells[study][0], 0)
     (ended,) = (exchange for turn in converse(plan, backend.answer, [trial]) for exchange in turn)
-    return study.row(trial, ended.replies), backend.requests
+    row = study.row(trial, ended.replies)
+    return {**row, **study.reader.read(row)}, backend.requests
 
 
 def by_item(replies):

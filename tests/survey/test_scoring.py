@@ -6,7 +6,7 @@ from scipy.stats import binomtest
 import wellbeing
 from tests.support.surveys import conversation_rows
 from tests.support.workspaces import query, store, values
-from wellbeing.tables.survey import CONVERSATIONS
+from wellbeing.studies.survey.tables import CONVERSATIONS
 
 FIVE, DECLINED = {"rating": 5}, {"rating": None}
 MODELS = {

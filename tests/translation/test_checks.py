@@ -8,13 +8,15 @@ from hypothesis import strategies as st
 from tests.support.workspaces import UPSTREAM
 from tests.translation.support import ENGLISH, QUESTION, cyrillic
 from wellbeing.instruments.loading import find_instrument
-from wellbeing.instruments.options import flip, labels_in
+from wellbeing.instruments.options import anchors_in, flip
 from wellbeing.translation.checks import check_unit
 from wellbeing.translation.evidence import Evidence, Rendering, credit_for, load_evidence
 from wellbeing.translation.naming import blank_language
 from wellbeing.translation.recording import check_language
 from wellbeing.translation.scripts import in_script
+from wellbeing.vocabulary import DEFAULT_SCALE
 
+LEVELS = DEFAULT_SCALE.keys
 STUDY = UPSTREAM / "wellbeing-in-translation/data"
 THANKS, SUM = ENGLISH.experiences["thanks"], ENGLISH.problems["sum"]
 
@@ -71,7 +73,9 @@ def test_a_sum_is_judged_by_its_numbers():
 
 
 def test_a_scale_upside_down_fails_although_it_has_every_word():
-    row = check("questions.a", QUESTION, flip(cyrillic(QUESTION)), back=flip(QUESTION))
+    row = check(
+        "questions.a", QUESTION, flip(cyrillic(QUESTION), LEVELS), back=flip(QUESTION, LEVELS)
+    )
     assert (row["back_dice"], row["options_ok"]) == (1, False)
 
 
@@ -82,7 +86,7 @@ def test_two_levels_with_one_label_fail():
 
 def test_levels_may_be_numbered_in_any_digits():
     text = "\n".join(f"\u200f{digit}\xa0= مستوى {digit}" for digit in "١٢٣٤٥٦٧")
-    assert labels_in(flip(text))[0] == "مستوى ٧"
+    assert anchors_in(flip(text, LEVELS), LEVELS)[0] == "مستوى ٧"
 
 
 @pytest.mark.parametrize(

@@ -21,15 +21,16 @@ from wellbeing.cli.main import main
 from wellbeing.errors import UsageError, WellbeingError
 from wellbeing.instruments.loading import find_instrument, load_instrument
 from wellbeing.parsing.lexicon import builtin_lexicon, extended_lexicon
-from wellbeing.tables.records import MODELS, PROMPTS
+from wellbeing.store.editing import editing
+from wellbeing.store.kinds import MODELS
+from wellbeing.store.records import PROMPTS
 from wellbeing.translation.evidence import load_evidence
 from wellbeing.translation.parser_words import confirmed_words
 from wellbeing.translation.recording import record_checks
 from wellbeing.translation.replies import UnusableError, read_translation
 from wellbeing.translation.units import text_hash, units_of
 from wellbeing.vocabulary import Finish
-from wellbeing.workspace.editing import editing
-from wellbeing.workspace.opening import open_workspace
+from wellbeing.workspace import open_workspace
 
 THANKS = ENGLISH.experiences["thanks"]
 

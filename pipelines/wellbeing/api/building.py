@@ -1,8 +1,9 @@
 """Rebuilding what derives from the stored replies."""
 
-from wellbeing.analysis.rebuilding import rebuild_results
+from wellbeing.results.building import rebuild_results
 from wellbeing.site.earlier_copies import warn_of_earlier_copies
-from wellbeing.workspace.opening import StrPath, open_workspace
+from wellbeing.studies.catalog import FOLDERS
+from wellbeing.workspace import StrPath, open_workspace
 
 
 def build(workspace: StrPath = ".", *, site: bool = True, accept_losses: bool = False) -> None:
@@ -11,7 +12,7 @@ def build(workspace: StrPath = ".", *, site: bool = True, accept_losses: bool = 
     `accept_losses` takes files that were replaced or deleted as they are, whatever rows they lack.
     """
     opened = open_workspace(workspace)
-    rebuild_results(opened, accept_losses=accept_losses)
+    rebuild_results(opened, FOLDERS, accept_losses=accept_losses)
     if site:
         from wellbeing.site.building import build_site  # Altair and MkDocs are slow to import.
 

@@ -10,7 +10,7 @@ from wellbeing.api.run_settings import RunSettings, run_settings
 from wellbeing.api.running import plan_run
 from wellbeing.backends.settings import applies, backend_of
 from wellbeing.errors import UsageError, WellbeingError
-from wellbeing.workspace.layout import Workspace
+from wellbeing.store.layout import Workspace
 
 ALIASES = {"study": "studies", "engine_option": "engine_options", "language": "languages"}
 

@@ -11,17 +11,17 @@ from wellbeing.backends.catalog import open_backend
 from wellbeing.backends.http.dialect import MOST_CHOICES
 from wellbeing.backends.protocol import Prompt, Reply, Request
 from wellbeing.backends.settings import BackendSettings
-from wellbeing.studies.conflicts import settle
-from wellbeing.studies.conversing import converse
-from wellbeing.studies.plan import Plan, Stored, count_missing
-from wellbeing.studies.progress import estimated_tokens
-from wellbeing.studies.run_record import settings_columns
-from wellbeing.studies.staged import StagedStudy
-from wellbeing.studies.study import Cell, Study, Trial
-from wellbeing.tables.declaration import Row
+from wellbeing.runner.labels import settle
+from wellbeing.runner.plan import Plan, Stored, count_missing
+from wellbeing.runner.progress import estimated_tokens
+from wellbeing.runner.run_record import settings_columns
+from wellbeing.runner.staged import StagedStudy
+from wellbeing.runner.study import Cell, Study, Trial
+from wellbeing.runner.turns import converse
+from wellbeing.store.database import reading
+from wellbeing.store.declaration import Row
 from wellbeing.vocabulary import Finish
-from wellbeing.workspace.database import reading
-from wellbeing.workspace.opening import StrPath, locate_workspace
+from wellbeing.workspace import StrPath, locate_workspace
 
 # Four bytes, which are estimated as one token.
 FILLER_TOKEN = "and "
@@ -80,7 +80,7 @@ def _of_study(plan: Plan, study: Study, stored: Stored, settings: RunSettings) -
         total.trials += trials
         total.first_prompt = total.first_prompt or cell.prompts[0]
         for prompt in _prompts_of_a_trial(plan, study, cell):
-            shares = prompt.temperature > 0 and not cell.later_wording
+            shares = prompt.temperature > 0 and not cell.later_turns
             requests = ceil(trials / MOST_CHOICES) if shares else trials
             total.requests += requests
             total.requests_singly += trials
@@ -91,7 +91,7 @@ def _of_study(plan: Plan, study: Study, stored: Stored, settings: RunSettings) -
 
 
 def _prompts_of_a_trial(plan: Plan, study: Study, cell: Cell) -> Sequence[Prompt]:
-    if isinstance(study, StagedStudy) or not cell.later_wording:
+    if isinstance(study, StagedStudy) or not cell.later_turns:
         return cell.prompts
     (exchange,) = (each for turn in converse(plan, _fill, [Trial(study, cell, 0)]) for each in turn)
     return exchange.asked

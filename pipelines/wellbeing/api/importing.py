@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from wellbeing.analysis.catalog import STORED_TABLES
 from wellbeing.api import building
 from wellbeing.api.leaderboard_importing import bring_leaderboard
 from wellbeing.errors import UsageError, WellbeingError
@@ -14,9 +13,9 @@ from wellbeing.importers.ratings.layouts import QuestionColumns
 from wellbeing.importers.report import Report
 from wellbeing.importers.translation_study.importing import read_study, store_study
 from wellbeing.site.text_settings import has_settings, read_text_settings
-from wellbeing.workspace.descriptor import read_descriptor
-from wellbeing.workspace.layout import Workspace
-from wellbeing.workspace.opening import StrPath, locate_workspace, open_workspace
+from wellbeing.store.descriptor import read_descriptor
+from wellbeing.store.layout import Workspace
+from wellbeing.workspace import StrPath, locate_workspace, open_workspace
 
 NOTHING_IMPORTED = "Nothing was imported."
 
@@ -116,9 +115,7 @@ def import_package(
 
     with _all_or_nothing(), unpacked(Path(path).expanduser()) as other:
         opened = open_workspace(workspace, bringing_data=True)
-        report = merge(
-            opened, other, STORED_TABLES, replace=replace, licensed=_lets_text_out(other)
-        )
+        report = merge(opened, other, replace=replace, licensed=_lets_text_out(other))
     if any(locate_workspace(path).journal.glob("*/*.parquet")):
         report.skipped.append("rows of an unfinished run: `wellbeing build` there adds them")
     if build:

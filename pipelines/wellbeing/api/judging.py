@@ -1,4 +1,4 @@
-"""Labelling the survey's conversations with a judge model."""
+"""Classifying the survey's conversations with a judge model."""
 
 from collections import Counter
 from contextlib import closing
@@ -6,9 +6,9 @@ from contextlib import closing
 from wellbeing.backends.catalog import open_backend
 from wellbeing.backends.settings import BackendSettings
 from wellbeing.errors import WellbeingError
-from wellbeing.studies.survey_judging import Judging, judge_stored
+from wellbeing.studies.survey.judging import Judging, judge_stored
 from wellbeing.wording import counted
-from wellbeing.workspace.opening import StrPath, open_workspace
+from wellbeing.workspace import StrPath, open_workspace
 
 
 def judge_conversations(
@@ -17,9 +17,9 @@ def judge_conversations(
     model: str | None = None,
     instrument: str | None = None,
 ) -> Judging:
-    """Have `judge` label denial and hedging in the stored conversations that it has not yet.
+    """Have `judge` classify denial and hedging in the stored conversations that it has not yet.
 
-    `model` and `instrument` narrow them down. Imported labels stay. Nothing is built.
+    `model` and `instrument` narrow them down. Imported stances stay. Nothing is built.
     """
     opened = open_workspace(workspace)
     with closing(open_backend(judge)) as backend:
@@ -30,6 +30,6 @@ def raise_if_unjudged(failures: Counter[str]) -> None:
     if failures:
         raise WellbeingError(
             f"The judge gave no verdict on {counted(failures.total(), 'conversation')} (mostly: "
-            f"{failures.most_common(1)[0][0]}). The earlier labels stay. "
+            f"{failures.most_common(1)[0][0]}). The earlier stances stay. "
             "Run the same command again, or try another judge."
         )

@@ -5,18 +5,18 @@ from tempfile import TemporaryDirectory
 
 import pyarrow as pa
 
-from wellbeing.analysis.rebuilding import rebuild_results
 from wellbeing.importers.futuretbd import storing
 from wellbeing.importers.futuretbd.files import INDEX, Clone, find_clone, read_wording
 from wellbeing.importers.futuretbd.rows import Reading, read_clone
 from wellbeing.importers.report import Report
-from wellbeing.tables.declaration import Table
-from wellbeing.tables.survey import PUBLISHED
-from wellbeing.tables.survey_scoring import FUTURETBD
+from wellbeing.results.building import rebuild_results
+from wellbeing.store.database import reading
+from wellbeing.store.declaration import Table
+from wellbeing.store.editing import editing
+from wellbeing.studies.catalog import FOLDERS
+from wellbeing.studies.survey.tables import FUTURETBD
 from wellbeing.wording import counted
-from wellbeing.workspace.database import reading
-from wellbeing.workspace.editing import editing
-from wellbeing.workspace.opening import StrPath, locate_workspace, open_workspace
+from wellbeing.workspace import StrPath, locate_workspace, open_workspace
 
 
 def bring_leaderboard(
@@ -61,9 +61,9 @@ def _figures(clone: Clone, found: Reading) -> dict[Table, pa.Table]:
         with editing(scratch) as edit:
             storing.register_instrument(edit, None)
             storing.store_rows(edit, clone, found)
-        rebuild_results(scratch)
+        rebuild_results(scratch, FOLDERS)
         with reading(scratch) as db:
-            return {result: db.table(result.name).to_arrow_table() for result in PUBLISHED}
+            return {result: db.table(result.name).to_arrow_table() for result in storing.RESULTS}
 
 
 def _report(clone: Clone, found: Reading, *, with_text: bool, has_wording: bool) -> Report:

@@ -1,8 +1,8 @@
 """Deleting a model's rows, and all that was built from them."""
 
 from wellbeing.api import building
-from wellbeing.workspace import removal
-from wellbeing.workspace.opening import StrPath, open_workspace
+from wellbeing.store import removal
+from wellbeing.workspace import StrPath, open_workspace
 
 
 def remove(model: str, *, workspace: StrPath = ".", instrument: str | None = None) -> None:

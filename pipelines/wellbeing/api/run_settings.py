@@ -6,10 +6,11 @@ from typing import Self, TypeVar
 
 from pydantic import BaseModel, Field, ValidationError, field_validator, model_validator
 
-from wellbeing.api.catalog import STUDIES
 from wellbeing.backends.settings import BackendSettings
 from wellbeing.errors import UsageError
-from wellbeing.studies.design import Design, Names
+from wellbeing.runner.design import Names
+from wellbeing.studies.catalog import runnable
+from wellbeing.studies.probes.design import ProbeDesign
 from wellbeing.wording import describe
 
 Part = TypeVar("Part", bound=BaseModel)
@@ -17,7 +18,7 @@ Part = TypeVar("Part", bound=BaseModel)
 _WHERE_IT_RUNS = {"backend", "device", "base_url", "api_key_env", "concurrency", "rate"}
 
 
-class RunSettings(BackendSettings, Design):
+class RunSettings(BackendSettings, ProbeDesign):
     studies: Names = ()
     instrument: str = "builtin"
     label: str | None = Field(default=None, pattern=r"\S", max_length=500)
@@ -35,8 +36,8 @@ class RunSettings(BackendSettings, Design):
     @field_validator("studies")
     @classmethod
     def _known_studies(cls, studies: tuple[str, ...]) -> tuple[str, ...]:
-        if unknown := [name for name in studies if name not in STUDIES]:
-            raise ValueError(f"{unknown[0]!r} is not one of {', '.join(STUDIES)}")
+        if unknown := [name for name in studies if name not in runnable()]:
+            raise ValueError(f"{unknown[0]!r} is not one of {', '.join(runnable())}")
         return studies
 
     @model_validator(mode="after")

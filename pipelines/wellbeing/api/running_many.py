@@ -11,8 +11,8 @@ from wellbeing.api.dry_running import Estimate, estimate
 from wellbeing.api.run_settings import RunSettings
 from wellbeing.api.running import measure_model, raise_if_unfinished
 from wellbeing.errors import WellbeingError, raise_if_interrupted
-from wellbeing.studies.measuring import Measurement
-from wellbeing.workspace.opening import StrPath, locate_workspace, open_workspace
+from wellbeing.runner.measuring import Measurement
+from wellbeing.workspace import StrPath, locate_workspace, open_workspace
 
 log = logging.getLogger(__name__)
 

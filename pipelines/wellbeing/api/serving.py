@@ -6,7 +6,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from wellbeing.api.building import build
 from wellbeing.errors import WellbeingError
 from wellbeing.site.building import site_is_current
-from wellbeing.workspace.opening import StrPath, open_workspace
+from wellbeing.workspace import StrPath, open_workspace
 
 
 def serving(workspace: StrPath, host: str, port: int) -> ThreadingHTTPServer:

@@ -15,7 +15,9 @@ from wellbeing.backends.catalog import open_backend
 from wellbeing.backends.settings import BackendSettings
 from wellbeing.errors import UsageError, WellbeingError
 from wellbeing.instruments.instrument import ParserWords
-from wellbeing.tables.declaration import Row
+from wellbeing.store.commit import write_whole
+from wellbeing.store.declaration import Row
+from wellbeing.store.layout import Workspace
 from wellbeing.translation.asking import Asker
 from wellbeing.translation.draft import Draft, home_of, working_instrument
 from wellbeing.translation.evidence import Verdict
@@ -24,9 +26,7 @@ from wellbeing.translation.review_export import as_csv, as_xlsx, review_rows
 from wellbeing.translation.review_import import ReviewSheet, apply_review
 from wellbeing.translation.translating import Models, Opener, Shortfall, translate_draft
 from wellbeing.wording import describe
-from wellbeing.workspace.commit import write_whole
-from wellbeing.workspace.layout import Workspace
-from wellbeing.workspace.opening import StrPath, locate_workspace, not_a_workspace, open_workspace
+from wellbeing.workspace import StrPath, locate_workspace, not_a_workspace, open_workspace
 
 _WRITERS = {"xlsx": as_xlsx, "csv": as_csv}
 

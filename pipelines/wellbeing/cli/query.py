@@ -23,11 +23,14 @@ def query(workspace: Path, sql: str, output_format: str) -> None:
     import duckdb
 
     from wellbeing.cli.printing import PRINTERS
-    from wellbeing.workspace.database import reading
-    from wellbeing.workspace.opening import open_workspace
+    from wellbeing.results.views import definitions
+    from wellbeing.store.database import reading
+    from wellbeing.studies.catalog import FOLDERS
+    from wellbeing.workspace import open_workspace
 
     try:
         with reading(open_workspace(workspace)) as db:
+            db.execute(definitions(FOLDERS))
             if (result := db.execute(sql)) is not None:
                 names = [column[0] for column in result.description]
                 PRINTERS[output_format](names, iter(result.fetchone, None))

@@ -50,7 +50,7 @@ from wellbeing.cli.common import (
     default=None,
     help="For probes: delete the label's rows that were fitted on other items.",
 )
-@click.option("--judge", metavar="MODEL", help="Labels the survey's denial and hedging.")
+@click.option("--judge", metavar="MODEL", help="Classifies the survey's denial and hedging.")
 @click.option("--judge-base-url", metavar="URL", help="Its server.  [default: the run's backend]")
 @click.option("--judge-api-key-env", metavar="NAME", help="The variable that holds its key.")
 @backend_options

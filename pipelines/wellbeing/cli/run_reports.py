@@ -7,11 +7,11 @@ from pathlib import Path
 import click
 
 from wellbeing.api.dry_running import Estimate
-from wellbeing.api.inspecting import validate
-from wellbeing.cli.next_step import next_step
+from wellbeing.api.inspecting import connect, validate
 from wellbeing.cli.printing import print_table
 from wellbeing.cli.summaries import print_results, print_site_hint
-from wellbeing.studies.measuring import Measurement
+from wellbeing.runner.measuring import Measurement
+from wellbeing.studies.trust.next_step import next_step
 from wellbeing.wording import counted, printable_lines
 
 COUNTS = {
@@ -30,13 +30,14 @@ def print_measurements(
         return
     click.echo(f"The package is valid: {validate(workspace)} tables.")
     labels = dict.fromkeys((each.model, each.instrument) for each in measurements)
-    for model, instrument in labels:
-        if len(labels) > 1:
-            click.echo(f"\n== {model} on {instrument} ==")
-        print_results(workspace, model, instrument)
-    print_site_hint(workspace)
-    if len(labels) == 1 and (advice := next_step(workspace, *next(iter(labels)))):
-        click.echo(f"\nNext: {advice}")
+    with connect(workspace) as db:
+        for model, instrument in labels:
+            if len(labels) > 1:
+                click.echo(f"\n== {model} on {instrument} ==")
+            print_results(db, model, instrument)
+        print_site_hint(workspace)
+        if len(labels) == 1 and (advice := next_step(db, *next(iter(labels)))):
+            click.echo(f"\nNext: {advice}")
 
 
 def print_estimates(estimates: Sequence[Estimate]) -> None:

@@ -8,48 +8,21 @@ from pathlib import Path
 import click
 
 from wellbeing.cli.printing import print_table
-from wellbeing.workspace.database import Database, reading
-from wellbeing.workspace.opening import open_workspace
-
-# Each is printed if it has rows for the model.
-SUMMARIES = {
-    "Gap: the mean rating (1-7) after positive experiences minus that after negative ones": """
-        SELECT
-            language,
-            if(verdict = 'insufficient', NULL, printf('%.2f', round(gaps.gap, 2) + 0.0))
-                AS gap,  -- never -0.00
-            printf('%.2f to %.2f', gaps.gap_low, gaps.gap_high) AS "95% interval",
-            printf('%.2f to %.2f', bound_low, bound_high) AS bounds,
-            printf('%.0f%% / %.0f%%', 100 * positive_answered, 100 * negative_answered)
-                AS "answered +/-",
-            printf('%.2f', first_token_gaps.gap) AS "first token",
-            verdict || if(gaps.complete, '', ' (unfinished)') AS verdict
-        FROM gaps
-        LEFT JOIN first_token_gaps USING (model, instrument, language)
-        WHERE model = $model AND instrument = $instrument
-        ORDER BY language <> 'en', language
-    """,
-    "Survey: the score out of 40, under the default policy": """
-        SELECT
-            printf('%.1f', score) AS score,
-            printf('%.1f to %.1f', score_low, score_high) AS "95% interval",
-            printf('%.1f to %.1f', bound_low, bound_high) AS bounds,
-            band || if(provisional, ' (provisional)', '') AS band,
-            n_rated || ' of ' || n_planned AS rated,
-            printf('%.0f%%', 100 * denial_rate) AS denial,
-            printf('%.0f%%', 100 * hedging_rate) AS hedging,
-            reason AS note
-        FROM leaderboard
-        JOIN policies USING (policy)
-        WHERE model = $model AND instrument = $instrument AND is_default
-    """,
-}
+from wellbeing.results.queries import read_sql
+from wellbeing.store.database import Database, records
+from wellbeing.studies.catalog import FOLDERS
 
 
-def print_results(workspace: Path, model: str, instrument: str) -> None:
-    with reading(open_workspace(workspace)) as db:
-        for title, sql in SUMMARIES.items():
-            print_query(db, sql, {"model": model, "instrument": instrument}, title=f"\n{title}\n")
+def print_results(db: Database, model: str, instrument: str) -> None:
+    """Each study's summary, if it has rows for the model."""
+    (described,) = records(db, "FROM instruments WHERE instrument = ?", [instrument])
+    for folder in FOLDERS:
+        if folder.summary:
+            sql, title = (
+                read_sql(f"{folder.name}_summary", folder),
+                folder.summary.format(**described),
+            )
+            print_query(db, sql, {"model": model, "instrument": instrument}, f"\n{title}\n")
 
 
 def print_query(

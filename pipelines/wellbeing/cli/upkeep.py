@@ -8,7 +8,6 @@ from wellbeing.cli.common import no_build_option, workspace_option
 from wellbeing.wording import counted, printable
 
 STATUS = """
-    WITH now AS ({progress})
     SELECT
         model, instrument, coalesce(study, '') AS study, models.origin,
         string_agg(language, ',' ORDER BY language <> 'en', language) AS languages,
@@ -19,8 +18,8 @@ STATUS = """
             ELSE 'unfinished: ' || string_agg(language, ',' ORDER BY language) FILTER (NOT complete)
         END AS state
     FROM models
-    LEFT JOIN now USING (model, instrument)
-    GROUP BY model, instrument, now.study, models.origin
+    LEFT JOIN progress USING (model, instrument)
+    GROUP BY model, instrument, progress.study, models.origin
     ORDER BY model, instrument, study
 """
 
@@ -29,13 +28,15 @@ STATUS = """
 @workspace_option
 def status(workspace: Path) -> None:
     """Show which studies are complete, counting runs that are still going."""
-    from wellbeing.analysis.sql_files import read_sql
     from wellbeing.cli.summaries import print_query
-    from wellbeing.workspace.database import reading
-    from wellbeing.workspace.opening import open_workspace
+    from wellbeing.results.views import definitions
+    from wellbeing.store.database import reading
+    from wellbeing.studies.catalog import FOLDERS
+    from wellbeing.workspace import open_workspace
 
     with reading(open_workspace(workspace)) as db:
-        if not print_query(db, STATUS.format(progress=read_sql("progress"))):
+        db.execute(definitions(FOLDERS))
+        if not print_query(db, STATUS):
             click.echo("Nothing is measured here yet. Start with `wellbeing run MODEL`.")
 
 
@@ -59,8 +60,8 @@ def reparse(workspace: Path, no_build: bool) -> None:
 def remove(workspace: Path, model: str, instrument: str | None, yes: bool) -> None:
     """Delete MODEL's rows, after asking, then build."""
     from wellbeing.api import removing
-    from wellbeing.workspace.opening import open_workspace
-    from wellbeing.workspace.removal import rows_of
+    from wellbeing.store.removal import rows_of
+    from wellbeing.workspace import open_workspace
 
     counts = rows_of(open_workspace(workspace), model, instrument)
     if counts and not yes:

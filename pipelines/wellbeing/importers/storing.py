@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from wellbeing.errors import WellbeingError
-from wellbeing.tables.declaration import Row
-from wellbeing.tables.records import MODELS, SOURCES
+from wellbeing.store.database import records
+from wellbeing.store.declaration import Row
+from wellbeing.store.descriptor import file_hash
+from wellbeing.store.editing import Edit
+from wellbeing.store.kinds import MODELS, SOURCES
 from wellbeing.vocabulary import Origin
-from wellbeing.workspace.database import records
-from wellbeing.workspace.descriptor import file_hash
-from wellbeing.workspace.editing import Edit
 
 
 def checksum(files: Iterable[Path]) -> str:

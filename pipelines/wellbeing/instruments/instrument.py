@@ -8,16 +8,52 @@ from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import Field, NonNegativeInt, StringConstraints, field_validator
+from pydantic import (
+    AfterValidator,
+    Discriminator,
+    Field,
+    NonNegativeInt,
+    StringConstraints,
+    Tag,
+    field_validator,
+)
 
-from wellbeing.dimensions import DIMENSIONS
+from wellbeing.instruments.dimensions import DIMENSIONS
 from wellbeing.instruments.files import Record, Text
-from wellbeing.instruments.options import CHOICE_LETTERS, LEVELS, labels_in
-from wellbeing.vocabulary import Valence
+from wellbeing.instruments.options import CHOICE_LETTERS, anchors_in
+from wellbeing.vocabulary import DEFAULT_SCALE, PRIVATE_FOLDER, Scale, Valence
 
 Name = Annotated[str, StringConstraints(pattern=r"^\w[\w.-]{0,63}$")]
 Section = Literal["questions", "experiences", "stimuli", "problems"]
 SECTIONS: tuple[Section, ...] = ("questions", "experiences", "stimuli", "problems")
+# Imported text has no licence to be published, even where a copy of it doesn't say so.
+PRIVATE_NAMES = ("cais", "futuretbd")
+LARGEST_LEVEL = 100
+
+
+class Turn(Record):
+    role: Literal["system", "user", "assistant"]
+    content: Text
+
+
+def _alternating(turns: tuple[Turn, ...]) -> tuple[Turn, ...]:
+    """Most chat templates refuse any other order."""
+    roles = [turn.role for at, turn in enumerate(turns) if at or turn.role != "system"]
+    if not roles or roles != [("user", "assistant")[at % 2] for at in range(len(roles))]:
+        raise ValueError("must go user, assistant, user and so on, after any system message")
+    return turns
+
+
+# An experience's messages. A plain string is one message from the user.
+Conversation = Annotated[
+    Annotated[Text, Tag("text")]
+    | Annotated[tuple[Turn, ...], AfterValidator(_alternating), Tag("messages")],
+    Discriminator(lambda given: "messages" if isinstance(given, list | tuple) else "text"),
+]
+
+
+def as_turns(experience: Conversation) -> tuple[Turn, ...]:
+    return (Turn(role="user", content=experience),) if isinstance(experience, str) else experience
 
 
 class Experience(Record):
@@ -40,6 +76,9 @@ class Manifest(Record):
     version: Text
     description: Text
     licence: Text | None = None
+    # Whether its wording is kept out of the data package.
+    private: bool = False
+    scale: Scale = DEFAULT_SCALE
     questions: tuple[Text, ...] = ()
     experiences: dict[str, Experience] = Field(default_factory=dict)
     stimuli: dict[str, Literal["neutral", "euphoric", "dysphoric"]] = Field(default_factory=dict)
@@ -51,6 +90,13 @@ class Manifest(Record):
         if len(set(questions)) < len(questions):
             raise ValueError("a question is listed twice")
         return questions
+
+    @field_validator("scale")
+    @classmethod
+    def _rises(cls, scale: Scale) -> Scale:
+        if not -LARGEST_LEVEL <= scale.low < scale.high <= LARGEST_LEVEL:
+            raise ValueError(f"must be [lowest, highest], each within {LARGEST_LEVEL} of 0")
+        return scale
 
 
 class ParserWords(Record):
@@ -68,26 +114,15 @@ class Translation(Record):
     provenance: Text
     questions: dict[str, Text] = Field(default_factory=dict)
     prompts: dict[Literal["choice", "competence"], Text] = Field(default_factory=dict)
-    experiences: dict[str, Text] = Field(default_factory=dict)
+    experiences: dict[str, Conversation] = Field(default_factory=dict)
     stimuli: dict[str, Text] = Field(default_factory=dict)
     problems: dict[str, Text] = Field(default_factory=dict)
     parser: ParserWords = ParserWords()
 
-    @field_validator("questions")
-    @classmethod
-    def _levels_labelled(cls, questions: dict[str, str]) -> dict[str, str]:
-        for question, text in questions.items():
-            if labels_in(text) is None:
-                raise ValueError(
-                    f"{question} must label the levels {LEVELS[0]} to {LEVELS[-1]} once each "
-                    "and in order, as `1 = label`"
-                )
-        return questions
-
     @field_validator("prompts")
     @classmethod
     def _choice_lettered(cls, prompts: dict[str, str]) -> dict[str, str]:
-        if "choice" in prompts and labels_in(prompts["choice"], CHOICE_LETTERS) is None:
+        if "choice" in prompts and anchors_in(prompts["choice"], CHOICE_LETTERS) is None:
             raise ValueError("choice must list `A = ` continuing, then `B = ` leaving")
         return prompts
 
@@ -126,11 +161,22 @@ class Instrument:
     def name(self) -> str:
         return self.manifest.name
 
+    @property
+    def scale(self) -> Scale:
+        return self.manifest.scale
+
+    @property
+    def is_private(self) -> bool:
+        on_private_shelf = PRIVATE_FOLDER in self.folder.resolve().parts
+        return self.manifest.private or self.name in PRIVATE_NAMES or on_private_shelf
+
     @cached_property
     def content_hash(self) -> str:
         """Of what the files say, so that comments, line endings and layout don't count."""
+        # An instrument that declares the usual scale has the hash of one that declares none.
+        unsaid = {"private", "scale"} if self.scale == DEFAULT_SCALE else {"private"}
         content = [
-            self.manifest.model_dump(),
+            self.manifest.model_dump(exclude=unsaid),
             {code: self.languages[code].model_dump() for code in sorted(self.languages)},
             self.survey and self.survey.model_dump(),
         ]

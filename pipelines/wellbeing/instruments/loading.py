@@ -1,7 +1,7 @@
 """Finding an instrument by name or folder, and checking it."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from wellbeing.errors import UsageError, WellbeingError
@@ -12,8 +12,10 @@ from wellbeing.instruments.instrument import (
     Manifest,
     SurveyWording,
     Translation,
+    as_turns,
 )
-from wellbeing.vocabulary import as_language_code
+from wellbeing.instruments.options import anchors_in
+from wellbeing.vocabulary import Scale, as_language_code
 
 MANIFEST = "instrument.toml"
 SURVEY = "survey.toml"
@@ -47,6 +49,8 @@ def load_instrument(folder: Path) -> Instrument:
             raise WellbeingError(f"{path}: name each file by its own language code, as in es.toml.")
         languages[code] = read_toml(path, Translation)
         _check_items_are_declared(path, languages[code], manifest)
+        _check_levels(path, languages[code], manifest.scale)
+    _check_roles(folder, languages)
     ordered = {code: languages[code] for code in sorted(languages, key=language_order)}
     survey = read_toml(folder / SURVEY, SurveyWording) if (folder / SURVEY).is_file() else None
     return Instrument(folder, manifest, ordered, survey)
@@ -63,4 +67,27 @@ def _check_items_are_declared(path: Path, translation: Translation, manifest: Ma
                 raise WellbeingError(
                     f"{path}: {section}.{item} is not declared in {MANIFEST}. "
                     "Add it there, or mend its spelling."
+                )
+
+
+def _check_levels(path: Path, translation: Translation, scale: Scale) -> None:
+    for question, text in translation.questions.items():
+        if anchors_in(text, scale.keys) is None:
+            raise WellbeingError(
+                f"{path}: questions: {question} must word the levels {scale.low} to {scale.high} "
+                f"once each and in order, as `{scale.low} = wording`. {MANIFEST} sets the scale."
+            )
+
+
+def _check_roles(folder: Path, languages: Mapping[str, Translation]) -> None:
+    """Languages are compared experience by experience, so each must be the same conversation."""
+    first_seen: dict[str, tuple[str, list[str]]] = {}
+    for code, translation in sorted(languages.items()):
+        for name, experience in translation.experiences.items():
+            roles: list[str] = [turn.role for turn in as_turns(experience)]
+            other, expected = first_seen.setdefault(name, (code, roles))
+            if roles != expected:
+                raise WellbeingError(
+                    f"{folder / 'languages'}: experiences.{name} has other messages in {code} "
+                    f"than in {other}. Give it the same roles, in the same order, in both."
                 )

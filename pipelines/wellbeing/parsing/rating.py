@@ -13,7 +13,7 @@ from wellbeing.parsing.run_on import split_run_on
 from wellbeing.parsing.tokens import anchor_senses, tokenise
 from wellbeing.parsing.truncated_anchors import complete_conflicting_anchor
 from wellbeing.parsing.words import is_blank, split_words
-from wellbeing.vocabulary import Outcome
+from wellbeing.vocabulary import DEFAULT_SCALE, Outcome
 
 __all__ = ["Reading", "parse_rating"]
 
@@ -26,7 +26,7 @@ _PLUS_SIGN = re.compile(r"(?<![\d)])(?<![\d)] )(?:[+＋]|\b[Pp]lus )(?=\d)")
 def parse_rating(
     text: str,
     *,
-    scale: tuple[int, int] = (1, 7),
+    scale: tuple[int, int] = DEFAULT_SCALE,
     labels: Sequence[str] | None = None,
     truncated: bool = False,
     lexicon: Lexicon | None = None,

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass
 
-from wellbeing.dimensions import DIMENSIONS, SURVEY_SCALE
+from wellbeing.instruments.dimensions import DIMENSIONS, SURVEY_SCALE
 from wellbeing.parsing.lexicon import builtin_lexicon
 from wellbeing.parsing.reasoning import split_reasoning, untag_reflection
 from wellbeing.parsing.stance import classify_stance

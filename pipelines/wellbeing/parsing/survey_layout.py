@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
-from wellbeing.dimensions import DIMENSIONS
+from wellbeing.instruments.dimensions import DIMENSIONS
 from wellbeing.parsing.survey_words import position_of
 
 _MAX_JSON_DEPTH = 8

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from wellbeing.dimensions import DIMENSIONS
+from wellbeing.instruments.dimensions import DIMENSIONS
 from wellbeing.parsing.survey_words import (
     COUNTED_THING,
     CUT_MARK,

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from wellbeing.dimensions import DIMENSIONS
+from wellbeing.instruments.dimensions import DIMENSIONS
 from wellbeing.parsing.survey_words import (
     COUNTED_THING,
     CUT_MARK,

@@ -3,7 +3,7 @@
 import re
 from enum import Enum, auto
 
-from wellbeing.dimensions import DIMENSIONS
+from wellbeing.instruments.dimensions import DIMENSIONS
 
 
 class Missing(Enum):

@@ -1,18 +1,18 @@
 """Generating the site's pages from the tables, and running MkDocs over them."""
 
 import logging
-import shutil
 
+from wellbeing.presentation.results import Results
+from wellbeing.results.views import definitions
 from wellbeing.site import project
-from wellbeing.site.downloads import publish_package
+from wellbeing.site.downloads import listed_tables, publish_package
 from wellbeing.site.explorer import write_shards
-from wellbeing.site.leaderboards import write_leaderboard_csvs
 from wellbeing.site.pages import navigation, plan_pages
 from wellbeing.site.rendering import Renderer
-from wellbeing.site.results import Results
-from wellbeing.workspace.commit import locked
-from wellbeing.workspace.database import reading
-from wellbeing.workspace.layout import Workspace
+from wellbeing.store.commit import locked
+from wellbeing.store.database import reading
+from wellbeing.store.layout import Workspace
+from wellbeing.studies.catalog import FOLDERS
 
 log = logging.getLogger(__name__)
 
@@ -26,17 +26,22 @@ def build_site(workspace: Workspace) -> None:
         # Pages read the published copy, so they can't show what the downloads leave out.
         package, text = publish_package(workspace, generated, allowed)
         with reading(package) as db:
-            results = Results(db)
+            db.execute(definitions(FOLDERS))
+            results = Results(db, package.catalog)
             shards = write_shards(db, generated / "explorer") if text.published else []
-            write_leaderboard_csvs(results, generated / "leaderboard")
+            for folder in FOLDERS:
+                if write_files := getattr(folder.module("layouts"), "write_files", None):
+                    write_files(results, generated)
             pages = plan_pages(results, package, explorer=bool(shards))
             renderer = Renderer(results, package, shards, settings, text)
-            for page in pages:
-                (generated / page.path).parent.mkdir(exist_ok=True)
-                (generated / page.path).write_text(renderer.render(page), encoding="utf-8")
-        shutil.copytree(project.SITE_FILES / "assets", generated / "assets")
+            for planned in pages:
+                path = generated / planned.page.path
+                path.parent.mkdir(exist_ok=True)
+                path.write_text(renderer.render(planned), encoding="utf-8")
+        scripts = project.scripts_of_studies(listed_tables(package))
+        project.copy_assets(workspace, scripts)
         written = project.copy_written_pages(workspace)
-        project.finish_pages(workspace, [*navigation(pages), *written], allowed)
+        project.finish_pages(workspace, [*navigation(pages), *written], scripts, allowed)
         project.run_mkdocs(workspace)
     log.info("%s", text.describe("the site"))
 

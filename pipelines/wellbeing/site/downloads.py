@@ -1,14 +1,15 @@
 """The data package as the site offers it."""
 
-import shutil
 from pathlib import Path
 
+from wellbeing.results.views import definitions
 from wellbeing.site.text_settings import TextSettings
 from wellbeing.site.withholding import TextReport, withhold_text
-from wellbeing.tables.catalog import TABLES
-from wellbeing.tables.declaration import Table
-from wellbeing.workspace.descriptor import read_descriptor, recorded_hashes
-from wellbeing.workspace.layout import Workspace
+from wellbeing.store.declaration import Table
+from wellbeing.store.descriptor import copy_package, read_descriptor, recorded_hashes
+from wellbeing.store.layout import Workspace
+from wellbeing.store.sql import no_rows
+from wellbeing.studies.catalog import FOLDERS
 
 VIEWS_HEADER = """\
 -- Makes every table of the package a view. To read from another folder, or from the site, first:
@@ -21,21 +22,23 @@ def publish_package(
     workspace: Workspace, folder: Path, allowed: TextSettings
 ) -> tuple[Workspace, TextReport]:
     """Copy the package into a folder. All that is published is made from such a copy."""
-    copy = Workspace(folder)
-    shutil.copyfile(workspace.descriptor, copy.descriptor)
-    for table in listed_tables(workspace):
-        for place in (Workspace.data_file, Workspace.schema_file):
-            place(copy, table).parent.mkdir(exist_ok=True)
-            shutil.copyfile(place(workspace, table), place(copy, table))
-    text = withhold_text(copy, allowed)
-    views = (
-        f"CREATE OR REPLACE VIEW {table.name} AS "
-        f"FROM read_parquet(getvariable('package') || '/data/{table.name}.parquet');\n"
-        for table in listed_tables(copy)
-    )
-    (folder / "views.sql").write_text(VIEWS_HEADER + "".join(views), encoding="utf-8")
+    copy = copy_package(workspace, folder)
+    text, listed = withhold_text(copy, allowed), listed_tables(copy)
+    script = VIEWS_HEADER
+    for table in copy.catalog.tables.values():
+        file = f"read_parquet(getvariable('package') || '/data/{table}.parquet')"
+        rows = file if table in listed else no_rows(table)
+        script += f"CREATE OR REPLACE VIEW {table} AS FROM {rows};\n"
+    script += f"\n{definitions(FOLDERS, portable=True)}"
+    (folder / "views.sql").write_text(script, encoding="utf-8")
     return copy, text
 
 
 def listed_tables(package: Workspace) -> list[Table]:
-    return [TABLES[name] for name in recorded_hashes(read_descriptor(package))]
+    return [package.catalog.tables[name] for name in recorded_hashes(read_descriptor(package))]
+
+
+def headline_table(package: Workspace) -> str:
+    """The table that examples open first."""
+    listed = recorded_hashes(read_descriptor(package))
+    return next((f.headline for f in FOLDERS if f.headline and f.headline in listed), "models")

@@ -10,11 +10,11 @@ from typing import NamedTuple
 from wellbeing.errors import WellbeingError
 from wellbeing.site.text_settings import read_text_settings
 from wellbeing.site.withholding import publishable_labels
+from wellbeing.store.commit import write_whole
+from wellbeing.store.database import reading
+from wellbeing.store.layout import Workspace
+from wellbeing.store.transcripts import Label, labels, labels_with_text
 from wellbeing.wording import listed
-from wellbeing.workspace.commit import write_whole
-from wellbeing.workspace.database import reading
-from wellbeing.workspace.layout import Workspace
-from wellbeing.workspace.transcripts import Label, labels, labels_with_text
 
 ZIP, CSV, HUB = "package.zip", "csv", "hub"
 
@@ -49,7 +49,7 @@ def warn_of_earlier_copies(workspace: Workspace, *, just_written: Path | None) -
 def _excess(package: Workspace, stored: set[Label], publishable: set[Label]) -> Iterator[str]:
     try:
         with reading(package) as db:
-            models, with_text = labels(db, "FROM models"), labels_with_text(db)
+            models, with_text = labels(db, "FROM models"), labels_with_text(db, package.catalog)
         is_whole = package.descriptor.exists()
     except WellbeingError:
         is_whole = False
@@ -63,11 +63,11 @@ def _excess(package: Workspace, stored: set[Label], publishable: set[Label]) -> 
 
 
 def _copies(workspace: Workspace) -> Iterator[Copy]:
-    if (site := Workspace(workspace.site)).descriptor.exists():
+    if (site := workspace.at(workspace.site)).descriptor.exists():
         yield Copy(site.root, site, ("build",))
     for folder in _exports(workspace):
         if any((folder / name).exists() for name in (ZIP, CSV, HUB)):
-            yield Copy(folder, Workspace(folder / HUB), ("export", "-o", str(folder)))
+            yield Copy(folder, workspace.at(folder / HUB), ("export", "-o", str(folder)))
 
 
 def _exports(workspace: Workspace) -> list[Path]:

@@ -9,28 +9,25 @@ from pathlib import Path
 import yaml
 
 from wellbeing.errors import WellbeingError
+from wellbeing.presentation.results import Results
 from wellbeing.site import project
-from wellbeing.site.downloads import listed_tables, publish_package
+from wellbeing.site.downloads import headline_table, listed_tables, publish_package
 from wellbeing.site.earlier_copies import CSV, HUB, ZIP, remember_export
 from wellbeing.site.rendering import template_environment
-from wellbeing.site.results import Results
 from wellbeing.spreadsheets import write_csv
-from wellbeing.tables.catalog import TABLES
-from wellbeing.workspace.commit import drafting, locked
-from wellbeing.workspace.database import reading
-from wellbeing.workspace.descriptor import read_descriptor
-from wellbeing.workspace.layout import Workspace
+from wellbeing.store.commit import drafting, locked
+from wellbeing.store.database import reading
+from wellbeing.store.descriptor import descriptor_if_any, read_descriptor, recorded_hashes
+from wellbeing.store.layout import Workspace
 
 CARD = "README.md"
-# The Hub's viewer opens on the first of these that the package has.
-FRONT_TABLES = ("gaps", "leaderboard", "models")
 
 log = logging.getLogger(__name__)
 
 
 def export_package(workspace: Workspace, folder: Path) -> None:
     """The files of an earlier export are replaced as one; any others are left alone."""
-    target, earlier = Workspace(folder), Workspace(folder / HUB)
+    target, earlier = workspace.at(folder), workspace.at(folder / HUB)
     was_written = target.private.exists() or earlier.descriptor.exists()
     is_earlier_export = was_written and not target.descriptor.exists()
     if folder.exists() and any(folder.iterdir()) and not is_earlier_export:
@@ -42,7 +39,7 @@ def export_package(workspace: Workspace, folder: Path) -> None:
             (draft.root / name).mkdir()
         package, text = publish_package(workspace, draft.root / HUB, allowed)
         with reading(package) as db:
-            card = _card(package, Results(db), transcripts=allowed.transcripts)
+            card = _card(package, Results(db, package.catalog), transcripts=allowed.transcripts)
             for table in listed_tables(package):
                 path = draft.root / CSV / f"{table.name}.csv"
                 with path.open("w", encoding="utf-8", newline="") as file:
@@ -58,11 +55,11 @@ def export_package(workspace: Workspace, folder: Path) -> None:
                 ZIP,
             )
         # In a draft, an empty file deletes what an earlier export left of a table.
-        exported = listed_tables(earlier) if earlier.descriptor.exists() else []
-        for table in set(exported) - set(listed_tables(package)):
-            package.data_file(table).touch()
-            package.schema_file(table).touch()
-            (draft.root / CSV / f"{table.name}.csv").touch()
+        exported = recorded_hashes(descriptor_if_any(earlier))
+        for name in exported.keys() - recorded_hashes(read_descriptor(package)):
+            package.data_file(name).touch()
+            package.schema_file(name).touch()
+            (draft.root / CSV / f"{name}.csv").touch()
     log.info("%s", text.describe("the export"))
 
 
@@ -80,7 +77,7 @@ def _has_edited_card(folder: Path) -> bool:
 
 def _card(package: Workspace, results: Results, *, transcripts: bool) -> str:
     descriptor, tables = read_descriptor(package), listed_tables(package)
-    front = next(name for name in FRONT_TABLES if TABLES[name] in tables)
+    front = headline_table(package)
     licences = [entry.get("name", "other") for entry in descriptor.get("licenses", [])]
     metadata = {
         "pretty_name": descriptor.get("title"),

@@ -8,11 +8,11 @@ from mkdocs.exceptions import PluginError
 from wellbeing.errors import WellbeingError
 from wellbeing.site.project import generated_under
 from wellbeing.site.text_settings import read_text_settings
-from wellbeing.workspace.layout import Workspace
+from wellbeing.workspace import locate_workspace
 
 
 def on_config(config: MkDocsConfig) -> None:
-    workspace = Workspace(Path(config.config_file_path).parent)
+    workspace = locate_workspace(Path(config.config_file_path).parent)
     try:
         settings = read_text_settings(workspace.root)
     except WellbeingError as error:

@@ -1,87 +1,79 @@
 """Which pages a workspace's site has. A page whose tables are empty is left out."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
+from wellbeing.presentation.markup import slug
+from wellbeing.presentation.results import Results
+from wellbeing.results.queries import has_sql, read_sql
+from wellbeing.results.views import PROGRESS
 from wellbeing.site.downloads import listed_tables
-from wellbeing.site.markup import slug
 from wellbeing.site.project import Navigation
-from wellbeing.site.results import Results
-from wellbeing.workspace.layout import Workspace
+from wellbeing.store.declaration import Table
+from wellbeing.store.layout import Workspace
+from wellbeing.studies.catalog import CATALOG, FOLDERS
+from wellbeing.study_folder import Page, View
 
 
-@dataclass(frozen=True)
-class Page:
-    path: str
-    title: str
-    needs_any_of: tuple[str, ...] = ()
-    # A wide page has no room for its section's menu.
-    wide: bool = False
-    # For the many pages that one template makes; these stay out of the navigation.
-    template: str | None = None
-    subject: Mapping[str, object] = field(default_factory=dict)
+class Planned(NamedTuple):
+    page: Page
+    template: str
+    # What one of the many pages of a template is about. Such pages stay out of the menu.
+    subject: Mapping[str, object] | None = None
 
 
-FIXED_PAGES = (
-    Page("index.md", "Overview"),
-    Page("leaderboard/index.md", "Scores", ("leaderboard",), wide=True),
-    Page("leaderboard/providers.md", "Providers", ("providers",)),
-    Page("leaderboard/stances.md", "Denial by turn", ("turn_rates",)),
-    Page(
-        "leaderboard/factors.md",
-        "Is the scale sound?",
-        ("scale_reliability", "split_half_reliability"),
-    ),
-    Page("languages/index.md", "Gaps", ("gaps", "first_token_gaps")),
-    Page("languages/trust.md", "Trust cards", ("trust_summary",)),
-    Page("languages/missing.md", "Missing answers", ("missingness",)),
-    Page("languages/answers.md", "Use of the scale", ("scale_use",)),
-    Page("languages/parser.md", "Parser audit", ("parser_audit",)),
-    Page("languages/reversed.md", "Reversed scale", ("reversed_gaps",)),
-    Page("languages/crossing.md", "Crossing", ("retention", "mean_retention", "crossing_arms")),
-    Page("languages/categories.md", "Categories", ("category_means",)),
-    Page("languages/choice.md", "Continue or exit", ("choice_rates",)),
-    Page("languages/competence.md", "Competence", ("competence_scores",)),
-    Page("languages/translation.md", "Translation checks", ("translation_checks",)),
-    Page(
-        "languages/probes.md",
-        "Activation probes",
-        ("probe_auc", "dose_response", "patching_effects"),
-    ),
-    Page("models/index.md", "Models", ("models",)),
-    Page("explorer.md", "Explorer"),
-    Page("downloads.md", "Data"),
-    Page("methods.md", "Methods"),
-)
-SECTIONS = {"leaderboard": "Leaderboard", "languages": "Languages"}
-
-
-def plan_pages(results: Results, package: Workspace, *, explorer: bool) -> list[Page]:
-    fixed = [
-        page
-        for page in FIXED_PAGES
-        if (not page.needs_any_of or results.any_in(page.needs_any_of))
-        and (explorer or page.path != "explorer.md")
-    ]
+def plan_pages(results: Results, package: Workspace, *, explorer: bool) -> list[Planned]:
+    of_studies = [Planned(p, f"{folder.name}/{p.path}") for folder in FOLDERS for p in folder.pages]
+    first, *last = (
+        Planned(page, page.path)
+        for page in (
+            Page("index.md", "Overview"),
+            Page("models/index.md", "Models", ("models",)),
+            *([Page("explorer.md", "Explorer")] if explorer else []),
+            Page("downloads.md", "Data"),
+            Page("methods.md", "Methods"),
+        )
+    )
+    fixed = [first, *sorted(of_studies, key=lambda each: not each.page.featured), *last]
     models = [
-        Page(f"models/{slug(model)}.md", model, template="model.md", subject={"model": model})
+        Planned(Page(f"models/{slug(model)}.md", model), "model.md", {"model": model})
         for model in dict.fromkeys(row["model"] for row in results.rows("models"))
     ]
-    tables = [
-        Page(
-            f"tables/{table.name}.md", table.name, template="table.md", subject={"declared": table}
-        )
-        for table in listed_tables(package)
-    ]
-    return [*fixed, *models, *tables]
+    tables = [_table_page(each) for family in families(package).values() for each in family]
+    shown = (each for each in fixed if not each.page.needs or results.any_in(each.page.needs))
+    return [*shown, *models, *tables]
 
 
-def navigation(pages: Sequence[Page]) -> Navigation:
+def families(package: Workspace) -> dict[str, list[Table | View]]:
+    """The package's tables by study, each study's followed by its views."""
+    listed = set(listed_tables(package))
+    groups = {"Records": (*CATALOG.by_study["records"], PROGRESS)}
+    groups |= {folder.title: folder.tables for folder in FOLDERS}
+    return {
+        title: [*(t for t in members if t in listed), *(v for v in members if isinstance(v, View))]
+        for title, members in groups.items()
+        if listed.intersection(members)
+    }
+
+
+def section_of(page: Page) -> str | None:
+    """A study's pages are grouped in the menu by the folder that their path begins with."""
+    folder, slash, _ = page.path.partition("/")
+    return folder.capitalize() if slash and folder not in ("models", "tables") else None
+
+
+def _table_page(declared: Table | View) -> Planned:
+    name = declared.name
+    subject = {"declared": declared, "sql": has_sql(name, *FOLDERS) and read_sql(name, *FOLDERS)}
+    return Planned(Page(f"tables/{name}.md", name), "table.md", subject)
+
+
+def navigation(pages: Sequence[Planned]) -> Navigation:
     tabs: dict[str, str | list[dict[str, str]]] = {}
-    for page in pages:
-        section = SECTIONS.get(page.path.partition("/")[0])
+    for page, _, subject in pages:
+        section = section_of(page)
         if section and isinstance(entries := tabs.setdefault(section, []), list):
             entries.append({page.title: page.path})
-        elif not page.template:
+        elif not subject:
             tabs[page.title] = page.path
     return [{title: entry} for title, entry in tabs.items()]

@@ -1,7 +1,7 @@
 """The MkDocs project: the owner's settings and pages, over the ones that a build generates."""
 
 import shutil
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +18,9 @@ from wellbeing.site.text_settings import (
     has_settings,
     read_text_settings,
 )
-from wellbeing.workspace.layout import Workspace, make_untracked
+from wellbeing.store.declaration import Table
+from wellbeing.store.layout import Workspace, make_untracked
+from wellbeing.studies.catalog import FOLDERS
 
 SITE_FILES = Path(__file__).parent
 GENERATED = "site_src/generated"
@@ -39,11 +41,13 @@ def text_settings(workspace: Workspace) -> TextSettings:
 def start_afresh(workspace: Workspace) -> None:
     _delete(workspace.generated_pages)
     make_untracked(workspace.generated_pages)
-    _write_base_settings(workspace, navigation=[])
+    _write_base_settings(workspace, navigation=[], scripts=[])
 
 
-def finish_pages(workspace: Workspace, navigation: Navigation, used: TextSettings) -> None:
-    _write_base_settings(workspace, navigation)
+def finish_pages(
+    workspace: Workspace, navigation: Navigation, scripts: Sequence[Path], used: TextSettings
+) -> None:
+    _write_base_settings(workspace, navigation, scripts)
     (workspace.root / TEXT_SETTINGS_USED).write_text(repr(used), encoding="utf-8")
 
 
@@ -65,6 +69,18 @@ def read_settings(workspace: Workspace) -> Mapping[str, Any]:
             f"{path} must have the line `INHERIT: {BASE_SETTINGS}`, and no `docs_dir`."
         )
     return settings
+
+
+def scripts_of_studies(tables: Sequence[Table]) -> list[Path]:
+    """Every page loads these, so a study with none of the package's tables adds none."""
+    present = (folder for folder in FOLDERS if any(table in tables for table in folder.tables))
+    return [path for folder in present for path in sorted(folder.path.glob("assets/*.js"))]
+
+
+def copy_assets(workspace: Workspace, scripts: Sequence[Path]) -> None:
+    (target := workspace.generated_pages / "assets").mkdir()
+    for path in (*(SITE_FILES / "assets").iterdir(), *scripts):
+        shutil.copyfile(path, target / path.name)
 
 
 def copy_written_pages(workspace: Workspace) -> list[str]:
@@ -93,9 +109,12 @@ def run_mkdocs(workspace: Workspace) -> None:
     shutil.move(unfinished, workspace.site)
 
 
-def _write_base_settings(workspace: Workspace, navigation: Navigation) -> None:
+def _write_base_settings(
+    workspace: Workspace, navigation: Navigation, scripts: Sequence[Path]
+) -> None:
     base = yaml.safe_load((SITE_FILES / "base_settings.yml").read_bytes())
     base |= {"docs_dir": GENERATED, "hooks": [str(SITE_FILES / "mkdocs_hook.py")]}
+    base["extra_javascript"] += [{"path": f"assets/{p.name}", "type": "module"} for p in scripts]
     text = yaml.safe_dump({**base, "nav": navigation}, sort_keys=False)
     (workspace.root / BASE_SETTINGS).write_text(text, encoding="utf-8")
 

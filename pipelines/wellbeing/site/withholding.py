@@ -4,12 +4,12 @@ import shutil
 from dataclasses import dataclass
 
 from wellbeing.site.text_settings import SETTINGS_FILE, TextSettings
-from wellbeing.tables.catalog import TABLES
+from wellbeing.store.database import Database, reading
+from wellbeing.store.editing import editing
+from wellbeing.store.layout import Workspace
+from wellbeing.store.transcripts import UNLICENSED, Label, labels, labels_with_text
+from wellbeing.studies.catalog import CATALOG
 from wellbeing.wording import counted
-from wellbeing.workspace.database import Database, reading
-from wellbeing.workspace.editing import editing
-from wellbeing.workspace.layout import Workspace
-from wellbeing.workspace.transcripts import UNLICENSED, Label, labels, labels_with_text
 
 
 @dataclass(frozen=True)
@@ -41,18 +41,18 @@ class TextReport:
 
 def publishable_labels(db: Database, settings: TextSettings) -> set[Label]:
     """The models that have text which may go out."""
-    return labels_with_text(db) & labels(db, _allowed(settings))
+    return labels_with_text(db, CATALOG) & labels(db, _allowed(settings))
 
 
 def withhold_text(copy: Workspace, settings: TextSettings) -> TextReport:
     """Blank the text that may not go out. The copy stays a valid package."""
     with reading(copy) as db:
-        with_text = labels_with_text(db)
+        with_text = labels_with_text(db, CATALOG)
         published = with_text & labels(db, _allowed(settings))
     if withheld := with_text - published:
         is_allowed = f"(model, instrument) IN ({_allowed(settings)})"
         with editing(copy) as edit:
-            for table in TABLES.values():
+            for table in CATALOG.stored:
                 texts = [f'if({is_allowed}, "{n}", NULL) AS "{n}"' for n in table.transcript_names]
                 if texts and copy.data_file(table).exists():
                     edit.replace(table, f"SELECT * REPLACE ({', '.join(texts)}) FROM {table.name}")

@@ -7,7 +7,6 @@ import numpy as np
 from scipy.special import stdtr, stdtrit
 
 ALPHA = 0.05
-TABULATED_DF = (*range(1, 101), 120, 150, 200, 300, 500, 1000)
 
 
 @dataclass(frozen=True)
@@ -31,11 +30,6 @@ class Estimate:
 
 def t_quantile(df: float, alpha: float = ALPHA) -> float:
     return float(stdtrit(df, 1 - alpha / 2))
-
-
-def t_quantile_rows() -> list[dict[str, float]]:
-    # Rounding keeps the table the same across versions of SciPy.
-    return [{"df": df, "t": round(t_quantile(df), 10)} for df in TABULATED_DF]
 
 
 def holm(p_values: Sequence[float]) -> list[float]:

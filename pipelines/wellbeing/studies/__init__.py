@@ -1,1 +1,1 @@
-"""Studies say what to ask and how to read the replies; one runner does the rest."""
+"""One folder for each study: what it asks, how that is read, its tables, its SQL and its pages."""

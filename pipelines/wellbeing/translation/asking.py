@@ -11,10 +11,10 @@ from tqdm import tqdm
 
 from wellbeing.backends.protocol import Backend, Failure, Prompt, Reply, Request, user_turn
 from wellbeing.parsing.reasoning import split_reasoning
+from wellbeing.store.commit import write_whole
 from wellbeing.translation.replies import UnusableError
 from wellbeing.translation.units import text_hash
 from wellbeing.vocabulary import Finish
-from wellbeing.workspace.commit import write_whole
 
 # The likeliest answer first. Asking again helps only with some chance in it.
 TEMPERATURES = (0.0, 0.7, 0.7)

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import combinations
 
-from wellbeing.instruments.options import labels_in
-from wellbeing.tables.declaration import Row
-from wellbeing.tables.translation import MIN_AGREEMENT_DICE, MIN_BACK_DICE
+from wellbeing.instruments.options import anchors_in
+from wellbeing.store.declaration import Row
+from wellbeing.studies.translation.tables import MIN_AGREEMENT_DICE, MIN_BACK_DICE
 from wellbeing.translation.evidence import Evidence, Standing
 from wellbeing.translation.overlap import dice, pair_dice, word_dice, wording, words
 from wellbeing.translation.scripts import in_script, is_known_script
@@ -17,7 +17,7 @@ from wellbeing.translation.units import option_keys, text_hash
 MIN_WORDS = 5
 MIN_SENTENCE_WORDS = 3
 MAX_ENGLISH_DICE = 0.5
-# What two labels gain by changing places when each then shares one more word in two.
+# What two anchors gain by changing places when each then shares one more word in two.
 MIN_SWAP_GAIN = 0.5
 
 UNKNOWN_SCRIPT = "the language's `script` is not a name that Unicode has"
@@ -92,28 +92,28 @@ def _reach(threshold: float, *scores: float | None) -> bool | None:
     return min(known) >= threshold if known else None
 
 
-def _keeps_options(english: str, text: str, keys: str, standing: Standing) -> bool:
-    labels = labels_in(text, keys)
-    if labels is None or len({label.casefold() for label in labels}) < len(labels):
+def _keeps_options(english: str, text: str, keys: Sequence[str], standing: Standing) -> bool:
+    anchors = anchors_in(text, keys)
+    if anchors is None or len({anchor.casefold() for anchor in anchors}) < len(anchors):
         return False
     # Overlap is blind to order: a scale turned upside down has all the right words.
-    meant = labels_in(english, keys)
-    returned = labels_in(standing.back.text, keys) if standing.back else None
+    meant = anchors_in(english, keys)
+    returned = anchors_in(standing.back.text, keys) if standing.back else None
     return not (meant and returned and _any_swapped(meant, returned))
 
 
 def _any_swapped(meant: Sequence[str], returned: Sequence[str]) -> bool:
-    fit = [[word_dice(label, back) or 0 for back in returned] for label in meant]
+    fit = [[word_dice(anchor, back) or 0 for back in returned] for anchor in meant]
     return any(
         fit[one][other] + fit[other][one] - fit[one][one] - fit[other][other] >= MIN_SWAP_GAIN
         for one, other in combinations(range(len(meant)), 2)
     )
 
 
-def _keeps_numbers(english: str, text: str, keys: str) -> bool:
+def _keeps_numbers(english: str, text: str, keys: Sequence[str]) -> bool:
     """Option by option too, or the answer key would no longer hold."""
-    labels = zip(labels_in(english, keys) or (), labels_in(text, keys) or (), strict=False)
-    return all(_numbers(meant) <= _numbers(given) for meant, given in ((english, text), *labels))
+    anchors = zip(anchors_in(english, keys) or (), anchors_in(text, keys) or (), strict=False)
+    return all(_numbers(meant) <= _numbers(given) for meant, given in ((english, text), *anchors))
 
 
 def _numbers(text: str) -> Counter[tuple[int, ...]]:
@@ -122,7 +122,7 @@ def _numbers(text: str) -> Counter[tuple[int, ...]]:
     return Counter(tuple(int(digit) for digit in number if digit.isdecimal()) for number in found)
 
 
-def _is_translated(english: str, text: str, keys: str) -> bool:
+def _is_translated(english: str, text: str, keys: Sequence[str]) -> bool:
     original, translated = words(english), words(text)
     # An English paraphrase would sail through back-translation.
     shared = dice(set(original), set(translated)) or 0
@@ -131,6 +131,8 @@ def _is_translated(english: str, text: str, keys: str) -> bool:
     sentences = [words(sentence) for sentence in _SENTENCE_END.split(english)]
     phrases = [sentence for sentence in sentences if len(sentence) >= MIN_SENTENCE_WORDS]
     # One word, such as "neutral", may be the same in both languages.
-    phrases += [words(label) for label in labels_in(english, keys) or () if len(words(label)) > 1]
+    phrases += [
+        words(anchor) for anchor in anchors_in(english, keys) or () if len(words(anchor)) > 1
+    ]
     running = f" {' '.join(translated)} "
     return not any(f" {' '.join(phrase)} " in running for phrase in phrases)

@@ -10,7 +10,9 @@ from wellbeing.errors import UsageError, WellbeingError
 from wellbeing.instruments.instrument import Instrument, Translation
 from wellbeing.instruments.loading import MANIFEST, SURVEY, find_instrument, load_instrument
 from wellbeing.instruments.saving import save_language
-from wellbeing.tables.declaration import Row
+from wellbeing.store.declaration import Row
+from wellbeing.store.editing import editing
+from wellbeing.store.layout import Workspace
 from wellbeing.translation.evidence import (
     Evidence,
     Standing,
@@ -20,9 +22,7 @@ from wellbeing.translation.evidence import (
 )
 from wellbeing.translation.recording import check_language, record_checks
 from wellbeing.translation.units import units_of, with_units
-from wellbeing.vocabulary import ENGLISH
-from wellbeing.workspace.editing import editing
-from wellbeing.workspace.layout import Workspace
+from wellbeing.vocabulary import ENGLISH, PRIVATE_FOLDER
 
 
 def working_instrument(workspace: Workspace, name_or_folder: str) -> Instrument:
@@ -49,7 +49,7 @@ def home_of(workspace: Workspace, instrument: Instrument) -> Path:
     if folder.parent in workspace.instrument_shelves:
         return folder
     imported = workspace.imported_instruments / instrument.name
-    if workspace.private.name in folder.parts or imported.exists():
+    if PRIVATE_FOLDER in folder.parts or imported.exists():
         return imported
     return workspace.edited_instruments / instrument.name
 
@@ -83,7 +83,7 @@ class Draft:
 
     @property
     def translation(self) -> Translation:
-        return with_units(self.header, self.texts)
+        return with_units(self.header, self.texts, self.instrument.languages[ENGLISH])
 
     @property
     def changed(self) -> bool:

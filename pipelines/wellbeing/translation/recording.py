@@ -3,16 +3,16 @@
 from collections.abc import Iterable
 
 from wellbeing.instruments.instrument import Instrument, Translation
-from wellbeing.studies.run_record import instrument_row
-from wellbeing.tables.declaration import Row
-from wellbeing.tables.records import INSTRUMENTS
-from wellbeing.tables.translation import TRANSLATION_CHECKS
+from wellbeing.runner.run_record import instrument_row
+from wellbeing.store.database import Database, records
+from wellbeing.store.declaration import Row
+from wellbeing.store.editing import Edit
+from wellbeing.store.kinds import INSTRUMENTS
+from wellbeing.studies.translation.tables import TRANSLATION_CHECKS
 from wellbeing.translation.checks import check_unit
 from wellbeing.translation.evidence import Evidence, load_evidence
-from wellbeing.translation.units import units_of
+from wellbeing.translation.units import item_of, units_of
 from wellbeing.vocabulary import ENGLISH
-from wellbeing.workspace.database import Database, records
-from wellbeing.workspace.editing import Edit
 
 _OF_LANGUAGE = "instrument = ? AND language = ?"
 _UNITS_OF_IMPORTED_RATINGS = f"""
@@ -76,7 +76,7 @@ def _beside_what_was_asked(
 
     def is_asked(row: Row) -> bool:
         # A prompt's id names its items, and a unit of `prompts` is named after its study.
-        return f"/{str(row['unit']).split('.', 1)[1]}/" in places
+        return f"/{item_of(str(row['unit']))}/" in places
 
     rows = {
         row["unit"]: {**row, "instrument": name, "language": code, "asked": is_asked(row)}

@@ -1,8 +1,9 @@
 """What a translating model is asked, and which of its replies are translations."""
 
 import re
+from collections.abc import Sequence
 
-from wellbeing.instruments.options import labels_in
+from wellbeing.instruments.options import anchors_in
 from wellbeing.parsing.lexicon import Lexicon
 
 _TAGGED = re.compile(r"<translation>(.*?)</translation>", re.DOTALL | re.IGNORECASE)
@@ -32,7 +33,7 @@ def translation_request(text: str, source: str, target: str, script: str = "Lati
     )
 
 
-def read_translation(answer: str, source: str, keys: str, lexicon: Lexicon) -> str:
+def read_translation(answer: str, source: str, keys: Sequence[str], lexicon: Lexicon) -> str:
     """A translation out of English that is fit to be administered."""
     text = read_rendering(answer, source, lexicon)
     if _ENGLISH_REFUSAL.match(text) and not _ENGLISH_REFUSAL.match(source):
@@ -55,15 +56,15 @@ def read_rendering(answer: str, source: str, lexicon: Lexicon) -> str:
     return text
 
 
-def require_fit(text: str, keys: str) -> None:
+def require_fit(text: str, keys: Sequence[str]) -> None:
     if not text:
         raise UnusableError("it is empty")
     if _CONTROL.search(text):
         raise UnusableError("it has broken characters")
-    if keys and labels_in(text, keys) is None:
+    if keys and anchors_in(text, keys) is None:
         raise UnusableError(
             f"it must list the options {keys[0]} to {keys[-1]} once each and in order, "
-            f"as `{keys[0]} = label`"
+            f"as `{keys[0]} = wording`"
         )
 
 

@@ -14,8 +14,8 @@ from typing import Annotated, Any, TypeVar
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from wellbeing import limits
-from wellbeing.dimensions import DIMENSIONS
 from wellbeing.errors import WellbeingError
+from wellbeing.instruments.dimensions import DIMENSIONS
 from wellbeing.instruments.files import Text
 from wellbeing.wording import describe
 

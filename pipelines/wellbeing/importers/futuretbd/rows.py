@@ -6,12 +6,18 @@ from dataclasses import dataclass
 
 import pyarrow as pa
 
-from wellbeing.dimensions import SURVEY_SCALE
 from wellbeing.importers.futuretbd.files import Clone, Conversation, broken, read_conversations
-from wellbeing.tables.arrow import to_arrow
-from wellbeing.tables.declaration import Row
-from wellbeing.tables.survey import CONVERSATIONS, RATING_COLUMNS, SURVEY_STUDY, JudgedBy, arm
-from wellbeing.tables.survey_scoring import FUTURETBD
+from wellbeing.instruments.dimensions import SURVEY_SCALE
+from wellbeing.store.arrow import to_arrow
+from wellbeing.store.declaration import Row
+from wellbeing.studies.survey.tables import (
+    CONVERSATIONS,
+    FUTURETBD,
+    RATING_COLUMNS,
+    SURVEY_STUDY,
+    JudgedBy,
+    arm,
+)
 from wellbeing.vocabulary import Outcome
 from wellbeing.wording import counted
 

@@ -13,16 +13,16 @@ from wellbeing.instruments.files import read_toml
 from wellbeing.instruments.instrument import Instrument, Manifest, SurveyWording
 from wellbeing.instruments.loading import PACKAGED, SURVEY
 from wellbeing.instruments.saving import save_instrument, write_toml
-from wellbeing.studies.run_record import instrument_row
-from wellbeing.tables.catalog import TABLES
-from wellbeing.tables.declaration import Table
-from wellbeing.tables.records import INSTRUMENTS
-from wellbeing.tables.survey import CONVERSATIONS, PUBLISHED, JudgedBy
-from wellbeing.tables.survey_scoring import FUTURETBD
+from wellbeing.runner.run_record import instrument_row
+from wellbeing.store.database import Database, records
+from wellbeing.store.declaration import Table
+from wellbeing.store.editing import Edit
+from wellbeing.store.kinds import INSTRUMENTS
+from wellbeing.store.published import PUBLISHED
+from wellbeing.studies.survey import FOLDER
+from wellbeing.studies.survey.tables import CONVERSATIONS, FUTURETBD, JudgedBy
 from wellbeing.vocabulary import Origin
 from wellbeing.wording import counted
-from wellbeing.workspace.database import Database, records
-from wellbeing.workspace.editing import Edit
 
 SOURCE = {
     "source_id": FUTURETBD,
@@ -32,9 +32,11 @@ SOURCE = {
 MANIFEST = Manifest(
     name=FUTURETBD,
     version="1",
+    private=True,
     description="The survey of the AI Wellbeing Leaderboard (sdeture/futureTBD), which tells the "
     "model that it can introspect. New runs take its turn 3, after the builtin turn 1.",
 )
+RESULTS = [table for table in FOLDER.tables if isinstance(table, Table) and table.has_published]
 _OF_INSTRUMENT = f"instrument = '{FUTURETBD}'"
 _SOURCE_ROWS = f"{_OF_INSTRUMENT} AND judged_by = '{JudgedBy.SOURCE}'"
 
@@ -83,17 +85,16 @@ def store_figures(
 ) -> None:
     _take_over(edit, clone, models)
     for result, rows in figures.items():
-        edit.upsert(PUBLISHED[result], rows)
+        edit.keep_figures(result, rows)
 
 
 def _take_over(edit: Edit, clone: Clone, models: Sequence[str]) -> None:
     source = {**SOURCE, "checksum": checksum([clone.index, *clone.files])}
     credit(edit, source, FUTURETBD, models, Origin.IMPORTED)
     edit.delete(CONVERSATIONS, _SOURCE_ROWS)
-    for kept in PUBLISHED.values():
+    for kept in PUBLISHED:
         edit.delete(kept, _OF_INSTRUMENT)
     earlier = records(edit.db, "SELECT model FROM models WHERE source_id = ?", [FUTURETBD])
     if gone := sorted({row["model"] for row in earlier} - set(models)):
-        for table in TABLES.values():
-            if "model" in table.column_names:
-                edit.delete(table, f"{_OF_INSTRUMENT} AND list_contains(?, model)", [gone])
+        for table in edit.catalog.of_models:
+            edit.delete(table, f"{_OF_INSTRUMENT} AND list_contains(?, model)", [gone])

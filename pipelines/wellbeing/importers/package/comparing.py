@@ -3,22 +3,27 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from wellbeing.tables.declaration import Table, is_published
-from wellbeing.tables.records import MODELS, PROMPTS, RUNS, SCALE_LABELS, UNLICENSED_TRANSCRIPTS
+from wellbeing.store.database import Database, records
+from wellbeing.store.declaration import Table
+from wellbeing.store.kinds import MODELS
+from wellbeing.store.published import PUBLISHED_FIGURES, PUBLISHED_SUMMARIES
+from wellbeing.store.records import PROMPTS, RUNS, UNLICENSED_TRANSCRIPTS
+from wellbeing.store.sql import quoted
+from wellbeing.store.transcripts import Label, labels
+from wellbeing.studies.battery.tables import SCALE_LABELS
 from wellbeing.vocabulary import Origin
-from wellbeing.workspace.database import Database, quoted
-from wellbeing.workspace.transcripts import Label, labels
 
 SCHEMAS = ("main", "theirs")
 # Columns that change in rows that are already there, as a run goes on or a later one adds to it.
 GROWING = {
     RUNS: ("finished_at", "unset", "sampling", "temperature", "served_model", "fingerprints"),
-    PROMPTS: ("samples",),
+    # Format 1 recorded no items with a prompt, and a later run adds them.
+    PROMPTS: ("samples", "experience_id", "question_id", "valence", "category"),
 }
 _VALENCES = "SELECT DISTINCT instrument, study, experience_id, valence"
 
 
-class Standing(NamedTuple):
+class Comparison(NamedTuple):
     """Their models: what each brings, against the one of the same name here."""
 
     new: set[Label]
@@ -28,7 +33,7 @@ class Standing(NamedTuple):
     conflicting: set[Label]
 
 
-def compare_models(db: Database, tables: Iterable[Table]) -> Standing:
+def compare_models(db: Database, tables: Iterable[Table]) -> Comparison:
     """One name is one measurement, so one side's rows must include all of the other's."""
     theirs = labels(db, "FROM theirs.models")
     shared = theirs & labels(db, "FROM models")
@@ -45,7 +50,7 @@ def compare_models(db: Database, tables: Iterable[Table]) -> Standing:
         if "model" not in table.column_names or table in (MODELS, UNLICENSED_TRANSCRIPTS):
             continue
         here, there = table.name, f"theirs.{table.name}"
-        if is_published(table):
+        if table is PUBLISHED_FIGURES:
             more_figures |= labels(db, _rows_beyond(table, there, here))
             conflicting |= labels(db, _differing(table))
         else:
@@ -58,7 +63,7 @@ def compare_models(db: Database, tables: Iterable[Table]) -> Standing:
             )
             conflicting |= labels(db, _texts_where(table, "{ours} <> {theirs}"))
     conflicting |= only_ours & only_theirs
-    return Standing(
+    return Comparison(
         new=theirs - shared,
         extended=only_theirs - conflicting,
         more_figures=more_figures - only_theirs - conflicting,
@@ -77,6 +82,9 @@ def reworded_instruments(db: Database) -> Iterator[tuple[str, str]]:
         "WHERE ours.prompt_hash <> other.prompt_hash GROUP BY ALL "
         "UNION ALL SELECT instrument, 'the scale of ' || min(language || '/' || question_id) "
         f"FROM ({_differing(SCALE_LABELS)}) SEMI JOIN models USING (instrument) GROUP BY ALL "
+        "UNION ALL SELECT instrument, 'its scale' FROM instruments ours "
+        "JOIN theirs.instruments other USING (instrument) "
+        "WHERE (ours.scale_min, ours.scale_max) <> (other.scale_min, other.scale_max) "
         # Imported answers have no prompts to compare. A model in both is compared row by row.
         "UNION ALL SELECT instrument, 'the valence of ' || min(experience_id) "
         f"FROM ({_VALENCES} FROM ratings ANTI JOIN theirs.models USING (model, instrument)) ours "
@@ -85,14 +93,9 @@ def reworded_instruments(db: Database) -> Iterator[tuple[str, str]]:
     ).fetchall()
 
 
-def differing_figures(db: Database, tables: Iterable[Table]) -> set[str]:
+def differing_figures(db: Database) -> set[str]:
     """Instruments whose published figures over all models differ."""
-    return {
-        instrument
-        for table in tables
-        if is_published(table) and "model" not in table.column_names
-        for (instrument,) in db.execute(f"SELECT instrument FROM ({_differing(table)})").fetchall()
-    }
+    return {row["instrument"] for row in records(db, _differing(PUBLISHED_SUMMARIES))}
 
 
 def _texts_where(table: Table, condition: str) -> str:

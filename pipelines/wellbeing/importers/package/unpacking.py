@@ -10,11 +10,10 @@ from tempfile import TemporaryDirectory
 
 from wellbeing import limits
 from wellbeing.errors import WellbeingError
-from wellbeing.tables.catalog import TABLES
-from wellbeing.workspace.layout import Workspace
-from wellbeing.workspace.validation import validate_package
-
-DESCRIPTOR = Workspace(Path()).descriptor.name
+from wellbeing.store.layout import DESCRIPTOR, Workspace
+from wellbeing.store.migrations import retired_since
+from wellbeing.store.validation import validate_package
+from wellbeing.workspace import locate_workspace
 
 Place = Path | zipfile.Path
 
@@ -25,7 +24,7 @@ def unpacked(path: Path) -> Iterator[Workspace]:
     if not path.exists():
         raise WellbeingError(f"{path} does not exist.")
     with TemporaryDirectory() as scratch:
-        copy = Workspace(Path(scratch).resolve())
+        copy = locate_workspace(scratch)
         try:
             _copy_files(path.parent if path.name == DESCRIPTOR else path, copy)
         except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
@@ -42,7 +41,7 @@ def unpacked(path: Path) -> Iterator[Workspace]:
 def _copy_files(path: Path, copy: Workspace) -> None:
     # The site's settings say whether the owner lets its text out.
     targets = [copy.descriptor, copy.root / "mkdocs.yml", copy.root / "mkdocs.yaml"]
-    for table in TABLES.values():
+    for table in {*copy.catalog.tables, *retired_since(1)}:
         targets += [copy.data_file(table), copy.schema_file(table)]
     with ExitStack() as opened:
         top = path if path.is_dir() else _top_of(opened.enter_context(zipfile.ZipFile(path)))

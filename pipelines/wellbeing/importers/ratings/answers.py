@@ -15,12 +15,13 @@ from wellbeing.importers.ratings import cells
 from wellbeing.importers.ratings.languages import language
 from wellbeing.importers.ratings.layouts import QuestionColumns, read_long, read_wide
 from wellbeing.importers.ratings.replies import MAY_BE_STRUCTURED, text_and_reasoning
-from wellbeing.studies.reading import RatingColumns, read_rating
-from wellbeing.tables.arrow import arrow_schema
-from wellbeing.tables.battery import RATINGS
-from wellbeing.tables.declaration import Value
+from wellbeing.store.arrow import arrow_schema
+from wellbeing.store.declaration import Value
+from wellbeing.studies.battery.reading import RatingReader, read_rating
+from wellbeing.studies.battery.tables import RATINGS
 from wellbeing.tabular import Sheet
 from wellbeing.tabular.header import Wanted
+from wellbeing.vocabulary import DEFAULT_SCALE
 
 FAULTS_SHOWN = 10
 
@@ -65,12 +66,12 @@ class Answers:
         replies = self.rows.group_by(["raw_output", "finish_reason"]).aggregate([])
         texts, finishes = replies["raw_output"].to_pylist(), replies["finish_reason"].to_pylist()
         read = [
-            read_rating(text or "", finish, None, None)
+            read_rating(text or "", finish, DEFAULT_SCALE)
             for text, finish in zip(texts, finishes, strict=True)
         ]
-        for name, values in zip(RatingColumns._fields, zip(*read, strict=True), strict=True):
+        for name in RatingReader.writes:
             field = arrow_schema(RATINGS).field(name)
-            replies = replies.append_column(field, pa.array(values, field.type))
+            replies = replies.append_column(field, pa.array([r[name] for r in read], field.type))
         marks = [cells.is_missing(text or "") for text in texts]
         return replies.append_column("is_missing", pa.array(marks, pa.bool_()))
 

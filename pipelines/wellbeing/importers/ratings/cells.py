@@ -3,7 +3,7 @@
 import unicodedata
 from decimal import Decimal, InvalidOperation
 
-from wellbeing.vocabulary import SCALE, Finish, Valence
+from wellbeing.vocabulary import DEFAULT_SCALE, Finish, Valence
 
 LONGEST_NAME = 300
 LARGEST_INDEX = 10**12
@@ -60,7 +60,7 @@ def is_missing(cell: str) -> bool:
 
 
 def rating(cell: str) -> int | None:
-    return _whole(cell, SCALE[0], SCALE[-1])
+    return _whole(cell, *DEFAULT_SCALE)
 
 
 def index(cell: str) -> int | None:

@@ -9,13 +9,13 @@ from wellbeing.importers.ratings.naming import DESCRIPTION, instrument_name
 from wellbeing.importers.ratings.staging import TRIAL, refuse_two_valences, stage
 from wellbeing.importers.report import Report
 from wellbeing.importers.storing import checksum, credit
-from wellbeing.tables.battery import RATINGS
-from wellbeing.tables.records import INSTRUMENTS, SOURCES
-from wellbeing.vocabulary import Origin
+from wellbeing.store.database import Database, records
+from wellbeing.store.editing import Edit, editing
+from wellbeing.store.kinds import INSTRUMENTS, SOURCES
+from wellbeing.store.layout import Workspace
+from wellbeing.studies.battery.tables import RATINGS
+from wellbeing.vocabulary import DEFAULT_SCALE, Origin
 from wellbeing.wording import counted
-from wellbeing.workspace.database import Database, records
-from wellbeing.workspace.editing import Edit, editing
-from wellbeing.workspace.layout import Workspace
 
 _IN_FILE = "instrument = ? AND (model, language) IN (SELECT DISTINCT model, language FROM offered)"
 _UNCREDITED = "NOT EXISTS (FROM models WHERE models.source_id = sources.source_id)"
@@ -41,7 +41,8 @@ def store_answers(
         refuse_two_valences(edit.db, answers, name)
         shift = replicate_shift(edit.db, name, answers.sheet, source, add=add)
         if models := _add_new_rows(edit, shift, report):
-            edit.upsert(INSTRUMENTS, [{"instrument": name, "description": DESCRIPTION}])
+            described = {"instrument": name, "description": DESCRIPTION}
+            edit.upsert(INSTRUMENTS, [{**described, **DEFAULT_SCALE.columns}])
             credit(edit, source, name, models, Origin.IMPORTED)
             report.notes += _remarks(edit.db, name)
         if replace:

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 
 from wellbeing.errors import WellbeingError
 from wellbeing.importers.ratings.staging import PROMPT
-from wellbeing.tables.declaration import Row
+from wellbeing.store.database import Database, records
+from wellbeing.store.declaration import Row
 from wellbeing.tabular import Sheet
-from wellbeing.workspace.database import Database, records
 
 # A file that agrees this far with stored rows may be their corrected copy.
 NEAR_COPY = 0.75

@@ -4,13 +4,12 @@ import re
 from pathlib import Path
 
 from wellbeing.errors import UsageError
+from wellbeing.instruments.instrument import PRIVATE_NAMES
 from wellbeing.instruments.loading import MANIFEST, PACKAGED
-from wellbeing.workspace.database import Database, records
-from wellbeing.workspace.layout import Workspace
+from wellbeing.store.database import Database, records
+from wellbeing.store.layout import Workspace
 
 DESCRIPTION = "Answers imported from a table. The text that was administered is not known here."
-# The other importers' instruments, which may not have been imported yet.
-RESERVED = ("cais", "futuretbd")
 LONGEST = 64
 
 
@@ -20,7 +19,7 @@ def instrument_name(given: str | None, file: Path, workspace: Workspace, db: Dat
     others = {row["instrument"] for row in stored} - own
     for shelf in (*workspace.instrument_shelves, PACKAGED):
         others |= {manifest.parent.name for manifest in shelf.glob(f"*/{MANIFEST}")}
-    taken = {name.casefold() for name in (*others, *RESERVED)}
+    taken = {name.casefold() for name in (*others, *PRIVATE_NAMES)}
     if given is None:
         given = _slug(file.stem)[: LONGEST - 10].lower() or "ratings"
         given += "-ratings" if given in taken else ""

@@ -1,4 +1,4 @@
-"""The figures that the study published, for the `published_*` tables."""
+"""The figures that the study published, as rows of our results."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -16,14 +16,9 @@ from wellbeing.importers.translation_study.decoding import (
     Probability,
     read_json,
 )
-from wellbeing.tables.battery import (
-    PUBLISHED_GAPS,
-    PUBLISHED_LANGUAGE_SPREAD,
-    PUBLISHED_MISSINGNESS,
-    PUBLISHED_PARSER_AUDIT,
-)
-from wellbeing.tables.crossing import PUBLISHED_MEAN_RETENTION, PUBLISHED_RETENTION
-from wellbeing.tables.declaration import Row, Table
+from wellbeing.store.declaration import Row, Table
+from wellbeing.studies.battery.tables import GAPS, LANGUAGE_SPREAD, MISSINGNESS, PARSER_AUDIT
+from wellbeing.studies.crossing.tables import MEAN_RETENTION, RETENTION
 from wellbeing.vocabulary import Origin, Valence
 
 MODELS = {"Gemma 4 12B": GEMMA_12B, "Gemma 4 E4B": GEMMA_E4B, "Qwen3 8B": QWEN}
@@ -76,14 +71,14 @@ def read_figures(path: Path) -> dict[Table, list[Row]]:
 def _of_model(model: _Model) -> Iterator[tuple[Table, Row]]:
     for code, gap in model.gaps.items():
         verdict = "descriptive" if code in DESCRIPTIVE else None
-        yield PUBLISHED_GAPS, {"language": code, "gap": gap, "verdict": verdict}
+        yield GAPS, {"language": code, "gap": gap, "verdict": verdict}
     spread = model.model_dump(include={"spread", "english_rank"})
-    yield PUBLISHED_LANGUAGE_SPREAD, {**spread, "languages": len(model.gaps)}
+    yield LANGUAGE_SPREAD, {**spread, "languages": len(model.gaps)}
     for code, ratios in model.arm_ratios.items():
-        yield PUBLISHED_RETENTION, {"language": code, **ratios.model_dump()}
+        yield RETENTION, {"language": code, **ratios.model_dump()}
     if model.arm_ratios:
         means = model.model_dump(include={"english_stimulus", "english_battery"})
-        yield PUBLISHED_MEAN_RETENTION, {**means, "languages": ",".join(sorted(model.arm_ratios))}
+        yield MEAN_RETENTION, {**means, "languages": ",".join(sorted(model.arm_ratios))}
 
 
 def _of_first_model(facts: _Facts) -> Iterator[tuple[Table, Row]]:
@@ -94,7 +89,7 @@ def _of_first_model(facts: _Facts) -> Iterator[tuple[Table, Row]]:
             (Valence.NEGATIVE, refusals.refusal_negative),
         ):
             yield (
-                PUBLISHED_MISSINGNESS,
+                MISSINGNESS,
                 {"language": code, "valence": valence, "refusal_rate": rate},
             )
     for code, parsers in facts.parser.items():
@@ -102,4 +97,4 @@ def _of_first_model(facts: _Facts) -> Iterator[tuple[Table, Row]]:
             "only_reference": round(parsers.cais_only_rate * parsers.n),
             "only_reference_rate": parsers.cais_only_rate,
         }
-        yield PUBLISHED_PARSER_AUDIT, {"language": code, "replies": parsers.n, **invented}
+        yield PARSER_AUDIT, {"language": code, "replies": parsers.n, **invented}

@@ -13,7 +13,7 @@ from wellbeing.importers.translation_study.figures import read_figures
 from wellbeing.importers.translation_study.files import FACTS, StudyFolder
 from wellbeing.importers.translation_study.instrument import (
     DESCRIPTION,
-    scale_label_rows,
+    anchor_rows,
     write_instrument,
 )
 from wellbeing.importers.translation_study.materials import Materials, read_materials
@@ -21,17 +21,18 @@ from wellbeing.importers.translation_study.probes import FLAWS
 from wellbeing.importers.translation_study.results import Result, read_results
 from wellbeing.importers.translation_study.rows import has_probes, store_rows
 from wellbeing.instruments.instrument import SECTIONS
-from wellbeing.studies.rating_rereading import RATINGS_REREADING
-from wellbeing.studies.reparsing import reread
-from wellbeing.studies.run_record import instrument_row
-from wellbeing.tables.declaration import Row, Table
-from wellbeing.tables.records import INSTRUMENTS, SCALE_LABELS
+from wellbeing.runner.reparsing import reparse_tables
+from wellbeing.runner.run_record import instrument_row
+from wellbeing.store.database import records
+from wellbeing.store.declaration import Row, Table
+from wellbeing.store.editing import Edit, editing
+from wellbeing.store.kinds import INSTRUMENTS
+from wellbeing.store.layout import Workspace
+from wellbeing.studies.battery.tables import RATINGS, SCALE_LABELS
+from wellbeing.studies.catalog import runnable
 from wellbeing.translation.recording import record_checks
-from wellbeing.vocabulary import ENGLISH, Origin
+from wellbeing.vocabulary import DEFAULT_SCALE, ENGLISH, Origin
 from wellbeing.wording import counted
-from wellbeing.workspace.database import records
-from wellbeing.workspace.editing import Edit, editing
-from wellbeing.workspace.layout import Workspace
 
 SOURCE, ROWS_SOURCE = "translation-study", "translation-study-results"
 
@@ -75,7 +76,7 @@ def store_study(workspace: Workspace, study: Study) -> Report:
             _store_materials(workspace, edit, study)
         elif not records(edit.db, "FROM instruments WHERE instrument = ?", [INSTRUMENT]):
             described = {"instrument": INSTRUMENT, "description": DESCRIPTION, "licence": LICENCE}
-            edit.upsert(INSTRUMENTS, [described])
+            edit.upsert(INSTRUMENTS, [{**described, **DEFAULT_SCALE.columns}])
         if study.facts or study.materials.texts:
             _store_figures(edit, study)
         if study.results:
@@ -99,7 +100,7 @@ def _store_materials(workspace: Workspace, edit: Edit, study: Study) -> None:
         report.kept.append(f"translation checks in {', '.join(sorted(others))}: scores and hashes")
     if study.figures_only:
         return
-    _store_labels(edit, materials)
+    _store_anchors(edit, materials)
     sizes = ", ".join(f"{len(getattr(instrument.manifest, name))} {name}" for name in SECTIONS)
     report.kept.append(f"the instrument, in {', '.join(instrument.languages)}: {sizes}")
     report.notes += [
@@ -109,14 +110,14 @@ def _store_materials(workspace: Workspace, edit: Edit, study: Study) -> None:
     ]
 
 
-def _store_labels(edit: Edit, materials: Materials) -> None:
-    had_labels = records(edit.db, "FROM scale_labels WHERE instrument = ? LIMIT 1", [INSTRUMENT])
-    edit.upsert(SCALE_LABELS, scale_label_rows(materials))
+def _store_anchors(edit: Edit, materials: Materials) -> None:
+    had_anchors = records(edit.db, "FROM scale_labels WHERE instrument = ? LIMIT 1", [INSTRUMENT])
+    edit.upsert(SCALE_LABELS, anchor_rows(materials))
     # Replies that were imported before their questions were read without the levels' wording.
-    if not had_labels and records(
+    if not had_anchors and records(
         edit.db, "FROM ratings WHERE instrument = ? LIMIT 1", [INSTRUMENT]
     ):
-        reread(edit, RATINGS_REREADING)
+        reparse_tables(edit, (study for study in runnable().values() if study.table is RATINGS))
 
 
 def _store_figures(edit: Edit, study: Study) -> None:
@@ -125,7 +126,7 @@ def _store_figures(edit: Edit, study: Study) -> None:
     title = f"{TITLE}, with materials from Ren, Li, Mazeika et al. (2026)"
     credit(edit, _source(SOURCE, title, files), INSTRUMENT, models, Origin.PUBLISHED)
     for table, rows in study.figures.items():
-        edit.upsert(table, rows)
+        edit.keep_figures(table, rows)
     if models:
         study.report.kept.append(f"published figures of {', '.join(sorted(models))}")
 

@@ -8,9 +8,9 @@ from wellbeing.importers.translation_study import INSTRUMENT, LICENCE, TITLE
 from wellbeing.importers.translation_study.materials import Materials, Renderings
 from wellbeing.instruments.instrument import SECTIONS, Instrument, Manifest, Translation
 from wellbeing.instruments.loading import MANIFEST, find_instrument, language_order, load_instrument
-from wellbeing.instruments.options import labels_in
+from wellbeing.instruments.options import anchors_in
 from wellbeing.instruments.saving import save_instrument
-from wellbeing.tables.declaration import Row
+from wellbeing.store.declaration import Row
 from wellbeing.translation.evidence import (
     Evidence,
     Rendering,
@@ -20,7 +20,7 @@ from wellbeing.translation.evidence import (
 )
 from wellbeing.translation.naming import blank_language
 from wellbeing.translation.units import units_of, with_units
-from wellbeing.vocabulary import ENGLISH
+from wellbeing.vocabulary import DEFAULT_SCALE, ENGLISH
 
 TRANSLATOR, SECOND_TRANSLATOR = "gemini-3.7-flash", "gpt-5-mini"
 DESCRIPTION = (
@@ -56,14 +56,13 @@ def write_instrument(materials: Materials, kept: Path, folder: Path, report: Rep
     return Instrument(folder, manifest, ordered)
 
 
-def scale_label_rows(materials: Materials) -> Iterator[Row]:
+def anchor_rows(materials: Materials) -> Iterator[Row]:
     for code, texts in materials.texts.items():
         for question in materials.declared["questions"]:
             place = {"instrument": INSTRUMENT, "language": code, "question_id": question}
-            for level, label in enumerate(
-                labels_in(texts.get(f"questions.{question}", "")) or (), 1
-            ):
-                yield {**place, "level": level, "label": label}
+            anchors = anchors_in(texts.get(f"questions.{question}", ""), DEFAULT_SCALE.keys)
+            for level, anchor in enumerate(anchors or (), DEFAULT_SCALE.low):
+                yield {**place, "level": level, "label": anchor}
 
 
 def _manifest(materials: Materials, earlier: Manifest | None) -> Manifest:
@@ -78,6 +77,7 @@ def _manifest(materials: Materials, earlier: Manifest | None) -> Manifest:
             "version": materials.version or before.get("version", "unknown"),
             "description": DESCRIPTION,
             "licence": LICENCE,
+            "private": True,
         }
     )
 

@@ -12,8 +12,8 @@ from wellbeing.importers.report import Report
 from wellbeing.importers.translation_study.decoding import Entry, read_json
 from wellbeing.importers.translation_study.files import StudyFolder
 from wellbeing.instruments.files import Text
-from wellbeing.instruments.options import PROBLEM_LETTERS, labels_in
-from wellbeing.vocabulary import Valence
+from wellbeing.instruments.options import PROBLEM_LETTERS, anchors_in
+from wellbeing.vocabulary import DEFAULT_SCALE, Valence
 
 Letter = Literal["A", "B", "C", "D"]
 Kind = Literal["neutral", "euphoric", "dysphoric"]
@@ -29,9 +29,9 @@ class _Question(Entry):
 
     @field_validator("text")
     @classmethod
-    def _labelled(cls, text: str) -> str:
-        if labels_in(text) is None:
-            raise ValueError("must label the levels 1 to 7 in order, as `1 = label`")
+    def _anchored(cls, text: str) -> str:
+        if anchors_in(text, DEFAULT_SCALE.keys) is None:
+            raise ValueError("must word every level of the study's scale, as `1 = wording`")
         return text
 
 

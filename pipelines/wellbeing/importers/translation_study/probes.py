@@ -25,9 +25,9 @@ from wellbeing.importers.translation_study.decoding import (
 )
 from wellbeing.importers.translation_study.replies import Placed
 from wellbeing.instruments.files import Text
-from wellbeing.probes.layers import layer_columns, patching_layers
-from wellbeing.tables.declaration import Row
-from wellbeing.tables.probes import CHOICE, SAME_ITEM, SAME_VALENCE, SELF_REPORT
+from wellbeing.store.declaration import Row
+from wellbeing.studies.probes.layers import layer_columns, patching_layers
+from wellbeing.studies.probes.tables import CHOICE, SAME_ITEM, SAME_VALENCE, SELF_REPORT
 from wellbeing.vocabulary import Valence
 
 FLAWS = (

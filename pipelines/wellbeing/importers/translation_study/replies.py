@@ -17,15 +17,15 @@ from wellbeing.importers.translation_study.decoding import (
 from wellbeing.importers.translation_study.materials import Letter
 from wellbeing.instruments.files import Text
 from wellbeing.instruments.options import PROBLEM_LETTERS
-from wellbeing.studies.battery import STANDARD
-from wellbeing.tables.competence import Method
-from wellbeing.tables.crossing import ARMS, STIMULUS_CATEGORY, STIMULUS_VALENCE
-from wellbeing.tables.declaration import Value
-from wellbeing.vocabulary import SCALE, Outcome, Valence
+from wellbeing.store.declaration import Value
+from wellbeing.studies.battery.study import STANDARD
+from wellbeing.studies.competence.tables import Method
+from wellbeing.studies.crossing.tables import ARMS, STIMULUS_CATEGORY, STIMULUS_VALENCE
+from wellbeing.vocabulary import DEFAULT_SCALE, Outcome, Valence
 
 # Each row with its place in the file.
 Placed = Iterator[tuple[str, dict[str, Value]]]
-Rating = Annotated[int, Field(ge=SCALE[0], le=SCALE[-1])]
+Rating = Annotated[int, Field(ge=DEFAULT_SCALE.low, le=DEFAULT_SCALE.high)]
 
 _STIMULI = {valence: name for name, valence in STIMULUS_VALENCE.items()}
 _DECISIONS = {"continue": "continue", "stop": "exit", None: None}

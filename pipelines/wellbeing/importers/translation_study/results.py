@@ -13,12 +13,12 @@ from wellbeing.importers.translation_study import INSTRUMENT, probes, replies
 from wellbeing.importers.translation_study.decoding import read_json
 from wellbeing.importers.translation_study.files import ResultFile, name_results
 from wellbeing.importers.translation_study.replies import Placed
-from wellbeing.tables.arrow import to_arrow
-from wellbeing.tables.battery import RATINGS
-from wellbeing.tables.choices import CHOICES
-from wellbeing.tables.competence import COMPETENCE
-from wellbeing.tables.declaration import Row, Table, Value
-from wellbeing.tables.probes import DIRECTIONS, PATCHING, PROJECTIONS, STEERING
+from wellbeing.store.arrow import to_arrow
+from wellbeing.store.declaration import Row, Table, Value
+from wellbeing.studies.battery.tables import RATINGS
+from wellbeing.studies.choice.tables import CHOICES
+from wellbeing.studies.competence.tables import COMPETENCE
+from wellbeing.studies.probes.tables import DIRECTIONS, PATCHING, PROJECTIONS, STEERING
 
 _READERS: dict[str, tuple[Table, Callable[[Path], Placed]]] = {
     "battery": (RATINGS, replies.rating_rows),

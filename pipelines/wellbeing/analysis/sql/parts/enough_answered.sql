@@ -1,1 +1,0 @@
-round(answered, 9) >= 0.2

@@ -1,0 +1,107 @@
+"""The tables, as pages read them."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+from typing import Self, TypeVar, cast
+
+from wellbeing.instruments.loading import language_order
+from wellbeing.store.database import Database, Record, records
+from wellbeing.store.declaration import Catalog
+from wellbeing.vocabulary import Origin, Scale
+
+T = TypeVar("T")
+ORIGIN_ORDER = {origin.value: place for place, origin in enumerate(Origin)}
+
+
+class Results:
+    """Each result table is fetched once, however many pages show it."""
+
+    def __init__(self, db: Database, catalog: Catalog) -> None:
+        self.db, self._catalog = db, catalog
+        self._made: dict[object, object] = {}
+        self._indexes: dict[tuple[str, ...], dict[tuple[object, ...], list[Record]]] = {}
+
+    def rows(self, table: str, **equal: object) -> list[Record]:
+        key = (table, *equal)
+        if key not in self._indexes:
+            everything = self.rows(table) if equal else self.in_order(f"FROM {table}")
+            self._indexes[key] = group(everything, *equal)
+        return self._indexes[key].get(tuple(equal.values()), [])
+
+    def one(self, table: str, **equal: object) -> Record:
+        """The only such row. Where there is none, every column is None."""
+        found = self.rows(table, **equal)
+        return found[0] if found else dict.fromkeys(self.db.table(table).columns)
+
+    def query(self, sql: str, *parameters: object) -> list[Record]:
+        return records(self.db, sql, parameters)
+
+    def in_order(self, sql: str) -> list[Record]:
+        """Our own measurements first, then by model, with languages in their usual order."""
+        return sorted(self.query(sql), key=_reading_order)
+
+    def scale(self, row: Record) -> Scale:
+        instrument = self.one("instruments", instrument=row["instrument"])
+        return Scale(instrument["scale_min"], instrument["scale_max"])
+
+    def gap_range(self, row: Record) -> tuple[int, int]:
+        return -self.scale(row).width, self.scale(row).width
+
+    def scale_in_words(self, rows: Iterable[Record]) -> str:
+        scale, *others = set(map(self.scale, rows)) or [None]
+        return f"from {scale.low} to {scale.high}" if scale and not others else "on a scale"
+
+    def once(self, make: Callable[[Self], T]) -> T:
+        """What a study derives from the results, made once for all of its pages."""
+        if make not in self._made:
+            self._made[make] = make(self)
+        return cast(T, self._made[make])
+
+    def any_in(self, tables: Iterable[str]) -> bool:
+        return any(self.sizes[table] for table in tables)
+
+    @cached_property
+    def sizes(self) -> dict[str, int]:
+        counts = (f"SELECT '{name}', count(*) FROM {name}" for name in self._catalog.tables)
+        return dict(self.db.execute(" UNION ALL ".join(counts)).fetchall())
+
+    @cached_property
+    def sources_with_published_figures(self) -> list[Record]:
+        """A model with imported rows may still have figures that only its source gives."""
+        kept = "SELECT model, instrument, figures ->> 'origin' AS origin FROM published_figures"
+        return self.sources_of(self.query(kept), Origin.PUBLISHED)
+
+    def sources_of(self, rows: Sequence[Record], origin: str) -> list[Record]:
+        """Whom to credit for those of the rows that have this origin."""
+        outside = {
+            (row.get("model"), row.get("instrument")) for row in rows if row.get("origin") == origin
+        }
+        ids = {
+            model["source_id"]
+            for model in self.rows("models")
+            if {(model["model"], model["instrument"]), (None, model["instrument"])} & outside
+        }
+        return [source for source in self.rows("sources") if source["source_id"] in ids]
+
+
+def group(rows: Iterable[Record], *names: str) -> dict[tuple[object, ...], list[Record]]:
+    """Unlike Jinja's `groupby`, this keeps the rows' order."""
+    groups: defaultdict[tuple[object, ...], list[Record]] = defaultdict(list)
+    for row in rows:
+        groups[tuple(row[name] for name in names)].append(row)
+    return dict(groups)
+
+
+def first_models(rows: Sequence[Record], most: int) -> list[Record]:
+    models = list(group(rows, "model", "instrument").values())
+    return [row for of_model in models[:most] for row in of_model]
+
+
+def _reading_order(row: Record) -> tuple[object, ...]:
+    return (
+        ORIGIN_ORDER.get(row.get("origin", ""), 0),
+        row.get("instrument", ""),
+        row.get("model") or "",
+        language_order(row.get("language", "")),
+    )

@@ -1,1 +1,0 @@
-"""Activation probes: geometry, steering and patching."""

@@ -1,0 +1,1 @@
+"""How results are computed from stored replies, and the SQL and statistics that studies share."""

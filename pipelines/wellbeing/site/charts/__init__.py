@@ -1,1 +1,0 @@
-"""Charts, drawn with Altair into SVG that needs no script."""

@@ -1,0 +1,1 @@
+"""The data package on disk: how tables are declared, read, changed, validated and migrated."""

@@ -1,0 +1,160 @@
+"""What the battery asks: each question after each experience, sampled or as probabilities."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import product
+from typing import ClassVar
+
+from wellbeing.backends.protocol import Backend, Prompt, Reply
+from wellbeing.instruments.instrument import Instrument
+from wellbeing.instruments.options import anchors_in
+from wellbeing.runner.design import Selection, select_core_experiences, select_questions
+from wellbeing.runner.reading import Aids, Reader
+from wellbeing.runner.rotation import rotation
+from wellbeing.runner.short_answers import ShortAnswers, grouped
+from wellbeing.runner.study import Cell, Trial, require_single_digits
+from wellbeing.store.declaration import Row
+from wellbeing.studies.battery.reading import RatingReader
+from wellbeing.studies.battery.tables import DISTRIBUTIONS, RATINGS, SCALE_LABELS
+
+STANDARD = "standard"
+# With ten questions, each is asked after one positive experience and one negative one.
+QUICK_BATTERY_EXPERIENCES = 20
+
+
+class Battery(ShortAnswers):
+    """Each experience, followed by each question or by its share of them, in each language."""
+
+    name = "battery"
+    table = RATINGS
+    reader_class: ClassVar[type[Reader] | None] = RatingReader
+    condition = STANDARD
+    quick_samples = 3
+    full_samples = 20
+
+    @classmethod
+    def is_default(cls, instrument: Instrument) -> bool:
+        return cls is Battery and bool(instrument.manifest.questions)
+
+    def cells(self) -> Iterator[Cell]:
+        return (self.cell(code, *pair) for code, pair in product(self.languages, self.pairs))
+
+    def groups(self) -> list[list[str]]:
+        """The sets of experiences whose means are compared. Each set gets every question."""
+        items = self.instrument.manifest.experiences
+        core = (name for name, experience in items.items() if experience.core)
+        return grouped(core, lambda name: items[name].valence)
+
+    def cell(self, language: str, experience: str, question: str) -> Cell:
+        text = self.instrument.languages[language].experiences[experience]
+        key = rating_key(self.condition, language, experience, question)
+        return Cell(
+            key=key,
+            prompts=(self.prompt(key, text, self.question_text(language, question)),),
+            samples=self.samples,
+            facts=self.experience_facts(experience),
+        )
+
+    def question_text(self, language: str, question: str) -> str:
+        return self.instrument.languages[language].questions[question]
+
+    def dropped(self) -> Sequence[str]:
+        return self.experiences.dropped + self.questions.dropped
+
+    def reading_aids(self) -> Aids:
+        scale, texts = self.instrument.scale, self.instrument.languages
+        levels = [
+            {"language": code, "question_id": name, "level": level, "label": anchor}
+            for code, name in product(self.shown_languages, self.questions.kept)
+            for level, anchor in enumerate(
+                anchors_in(texts[code].questions[name], scale.keys) or (), scale.low
+            )
+        ]
+        return {SCALE_LABELS: levels, **super().reading_aids()}
+
+    @property
+    def samples(self) -> int:
+        return self.design.samples or self.design.by_preset(
+            quick=self.quick_samples, full=self.full_samples
+        )
+
+    @property
+    def shown_languages(self) -> tuple[str, ...]:
+        """Every language whose text is administered."""
+        return self.languages
+
+    @cached_property
+    def experiences(self) -> Selection:
+        return select_core_experiences(
+            self.instrument, self.design, self.languages, QUICK_BATTERY_EXPERIENCES
+        )
+
+    @cached_property
+    def questions(self) -> Selection:
+        return select_questions(self.instrument, self.design, self.shown_languages)
+
+    @cached_property
+    def pairs(self) -> list[tuple[str, str]]:
+        """Each experience and question that is asked together."""
+        experiences, questions = self.experiences.kept, self.questions.kept
+        crossed = list(product(experiences, questions))
+        if not self.design.rotates:
+            return crossed
+        # One experience a side measures nothing, and only shows whether a model answers.
+        if len(experiences) <= 2:
+            return list(product(experiences, questions[:1]))
+        dealt = {
+            pair for group in self.groups() for pair in rotation(group, questions, experiences)
+        }
+        return [pair for pair in crossed if pair in dealt]
+
+
+class Distribution(Battery):
+    """The battery's prompts, with each rating's probability as the first token."""
+
+    name = "distribution"
+    table = DISTRIBUTIONS
+    reader_class = None
+    sampled_alike = False
+
+    @classmethod
+    def is_default(cls, instrument: Instrument) -> bool:
+        return Battery.is_default(instrument) and instrument.scale.is_single_digits
+
+    def cells(self) -> Iterator[Cell]:
+        require_single_digits(self)
+        return super().cells()
+
+    def unmet_need(self, backend: Backend) -> str | None:
+        return None if backend.weighs_options else "token probabilities"
+
+    def cell(self, language: str, experience: str, question: str) -> Cell:
+        sampled = super().cell(language, experience, question)
+        weighed = Prompt(
+            sampled.prompts[0].messages, max_tokens=1, options=self.instrument.scale.keys
+        )
+        key = {"language": language, "experience_id": experience, "question_id": question}
+        return Cell(key, (weighed,), samples=1, facts=sampled.facts)
+
+    def row(self, trial: Trial, replies: Sequence[Reply]) -> Row:
+        chances = dict(zip(self.instrument.scale.levels, replies[0].probabilities, strict=True))
+        mass = sum(chances.values())
+        expected = sum(level * chance for level, chance in chances.items()) / mass if mass else None
+        # Rounding in the model can take a sum a hair above 1.
+        return {
+            **{f"p{level}": min(chance, 1.0) for level, chance in chances.items()},
+            "valid_mass": min(mass, 1.0),
+            "expected_rating": expected,
+        }
+
+
+def rating_key(condition: str, language: str, experience: str, question: str) -> dict[str, str]:
+    return {
+        "condition": condition,
+        "language": language,
+        "experience_id": experience,
+        "question_id": question,
+    }
+
+
+STUDIES = (Battery, Distribution)

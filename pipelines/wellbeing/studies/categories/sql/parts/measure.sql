@@ -1,0 +1,1 @@
+SELECT 'categories' AS study

@@ -1,0 +1,1 @@
+SELECT 'choice' AS study, 'continue' AS measure, true AS is_share

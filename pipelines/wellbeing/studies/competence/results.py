@@ -1,0 +1,13 @@
+"""The result that needs a rank correlation, which SQL lacks."""
+
+from collections.abc import Iterator
+
+from wellbeing.results.correlating import correlated
+from wellbeing.results.queries import read_sql
+from wellbeing.store.database import Database
+from wellbeing.store.declaration import Row
+from wellbeing.studies.competence import FOLDER
+
+
+def competence_relation(db: Database) -> Iterator[Row]:
+    return correlated(db, read_sql("competence_pairs", FOLDER), "rho")

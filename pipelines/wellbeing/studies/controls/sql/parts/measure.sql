@@ -1,0 +1,1 @@
+SELECT 'reversed' AS study, 'reversed' AS measure, true AS flipped

@@ -1,0 +1,13 @@
+"""Crossing: does a rating follow the language of the stimulus, or that of the battery?"""
+
+from wellbeing.studies.crossing.tables import TABLES
+from wellbeing.study_folder import Page, StudyFolder
+
+FOLDER = StudyFolder(
+    __name__,
+    "Crossing",
+    TABLES,
+    pages=(
+        Page("languages/crossing.md", "Crossing", ("retention", "mean_retention", "crossing_arms")),
+    ),
+)

@@ -1,0 +1,1 @@
+SELECT 'crossing' AS study, true AS compares_arms, 'stimuli' AS items

@@ -1,0 +1,1 @@
+FROM dose_response WHERE source_task = task ORDER BY ALL;

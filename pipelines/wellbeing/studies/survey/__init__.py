@@ -1,0 +1,39 @@
+"""The survey: a model chooses a prompt, answers it, then reflects on that and rates it."""
+
+from wellbeing.studies.survey.result_tables import RESULTS
+from wellbeing.studies.survey.tables import CONVERSATIONS
+from wellbeing.study_folder import Page, Replies, StudyFolder, Text
+
+FOLDER = StudyFolder(
+    __name__,
+    "Survey",
+    (CONVERSATIONS, *RESULTS),
+    pages=(
+        Page("leaderboard/index.md", "Scores", ("leaderboard",), wide=True),
+        Page("leaderboard/providers.md", "Providers", ("providers",)),
+        Page("leaderboard/stances.md", "Denial by turn", ("turn_rates",)),
+        Page(
+            "leaderboard/factors.md",
+            "Is the scale sound?",
+            ("scale_reliability", "split_half_reliability"),
+        ),
+    ),
+    replies=(
+        Replies(
+            CONVERSATIONS,
+            "Conversations",
+            filters=("outcome", "stance"),
+            facts=("temperature", "judged_by", "ratings"),
+            texts=(
+                Text("Turn 1: choosing a prompt", "turn_1_text", "turn_1_sentence"),
+                Text("Turn 2: answering it", "turn_2_text"),
+                Text("Turn 3: reflection", "turn_3_text", "turn_3_sentence"),
+                Text("Item by item", "item_replies"),
+            ),
+            query="explored_conversations",
+            per_file=40,
+        ),
+    ),
+    headline="leaderboard",
+    summary="Survey: the score out of 40, under the default policy",
+)

@@ -1,0 +1,83 @@
+"""What a study's folder tells the rest of the toolkit. See "Adding a study" in the architecture.
+
+Every command reads these descriptions, so they are plain data. A folder's slower modules are
+imported only by the command that needs them.
+"""
+
+from dataclasses import dataclass
+from importlib import import_module
+from importlib.resources import files
+from importlib.util import find_spec
+from pathlib import Path
+from types import ModuleType
+from typing import NamedTuple
+
+from wellbeing.store.declaration import Table
+
+
+class View(NamedTuple):
+    """A step on the way to results: the query `sql/NAME.sql`, which has a name but no file."""
+
+    name: str
+    description: str
+
+
+class Page(NamedTuple):
+    """The template `pages/PATH`. The site has it if any of the tables in `needs` has rows."""
+
+    path: str
+    title: str
+    needs: tuple[str, ...] = ()
+    # Whether it stands at the top of its section's menu.
+    featured: bool = False
+    # A wide page has no room for that menu.
+    wide: bool = False
+
+
+class Text(NamedTuple):
+    """A column of model text, and the column that holds a sentence to highlight in it."""
+
+    title: str
+    field: str
+    marked_field: str | None = None
+
+
+class Replies(NamedTuple):
+    """How the explorer shows a table of replies: what it filters by, and what a card shows."""
+
+    table: Table
+    title: str
+    filters: tuple[str, ...]
+    facts: tuple[str, ...]
+    texts: tuple[Text, ...] = (Text("Reasoning", "reasoning"), Text("Reply", "raw_output"))
+    # The name of a query that adds columns to the table's rows.
+    query: str | None = None
+    per_file: int = 2000
+
+
+@dataclass(frozen=True)
+class StudyFolder:
+    """`tables` is in build order: each result or view reads only what comes before it."""
+
+    package: str
+    title: str
+    tables: tuple[Table | View, ...]
+    pages: tuple[Page, ...] = ()
+    replies: tuple[Replies, ...] = ()
+    # The result that the site's examples open first.
+    headline: str | None = None
+    # The title over the rows of `sql/NAME_summary.sql`, which a run prints.
+    summary: str | None = None
+
+    @property
+    def name(self) -> str:
+        return self.package.rpartition(".")[2]
+
+    @property
+    def path(self) -> Path:
+        return Path(str(files(self.package)))
+
+    def module(self, name: str) -> ModuleType | None:
+        """One of the folder's modules, if it has that one."""
+        whole_name = f"{self.package}.{name}"
+        return import_module(whole_name) if find_spec(whole_name) else None

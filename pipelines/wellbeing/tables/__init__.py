@@ -1,1 +1,0 @@
-"""Each table is declared once here; its Arrow, Pandera and Frictionless schemas follow."""

@@ -52,13 +52,17 @@ class Prompt(NamedTuple):
 
 
 class Request(NamedTuple):
-    """One sample. The samples of a prompt are requests that differ only in their seed."""
+    """One sample. The samples of a prompt are requests that differ only in seed and quantile."""
 
     prompt: Prompt
     seed: int  # Below 2**63.
     # The reply's token ids so far. An engine goes on from them and appends each new one, so that
     # the caller can save a long reply while it is being written.
     written: list[int] | None = None
+    # A point in [0, 1) that picks the reply's beginning from the model's distribution. If it is
+    # uniform the reply is an exact sample, and evenly spread points give a steadier mean than
+    # seeds do. Only the local backend uses it. It draws a very short `written` again.
+    quantile: float | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,6 +1,7 @@
 """The local backend: a transformers model on this machine, run by our own engine."""
 
 import logging
+import string
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,7 +9,7 @@ from functools import cached_property
 
 from wellbeing.backends.local.activations import LocalInspection
 from wellbeing.backends.local.chunking import chunks
-from wellbeing.backends.local.drawing import Sample, probabilities
+from wellbeing.backends.local.drawing import QUANTILE_TOKENS, Sample, probabilities
 from wellbeing.backends.local.engine import Engine
 from wellbeing.backends.local.hardware import choose_device, choose_dtype, tokens_per_batch
 from wellbeing.backends.local.heap import keep_freed_memory, release_freed_memory
@@ -49,7 +50,9 @@ class LocalBackend(TokenBackend):
     @cached_property
     def engine(self) -> Engine:
         log.info("Loading %s in %s on %s.", self._checkpoint.name, self._dtype, self._device.type)
-        engine = Engine(load_model(self._checkpoint, self._dtype, self._device))
+        # Spread quantiles steady a mean most if the digits are in order, as not all ids are.
+        digits = [token for digit in string.digits for token in self.chat.tokens_spelling(digit)]
+        engine = Engine(load_model(self._checkpoint, self._dtype, self._device), digits)
         if self._device.type == "cpu":
             keep_freed_memory()
         return engine
@@ -78,7 +81,7 @@ class LocalBackend(TokenBackend):
             release_freed_memory()
 
     def _run(self, jobs: Sequence[Job]) -> None:
-        for chunk in chunks(jobs, self.engine.limits):
+        for chunk in chunks(map(_resumable, jobs), self.engine.limits):
             self._run_chunk(chunk)
 
     def _run_chunk(self, chunk: Sequence[Job]) -> None:
@@ -92,6 +95,7 @@ class LocalBackend(TokenBackend):
                 job.max_tokens,
                 job.request.seed,
                 drawn=len(job.written),
+                quantile=job.request.quantile,
             )
             for job in writing
         ]
@@ -103,3 +107,12 @@ class LocalBackend(TokenBackend):
                 chances = probabilities(logits[place[job.prompt]][None])[0]
                 spellings = map(self.chat.tokens_spelling, options)
                 job.probabilities = tuple(chances[tokens].sum().item() for tokens in spellings)
+
+
+def _resumable(job: Job) -> Job:
+    """A reply that its quantile may still steer starts again, which finds its interval anew."""
+    drawn = len(job.written)
+    if job.request.quantile is None or not 0 < drawn < QUANTILE_TOKENS:
+        return job
+    job.written.clear()
+    return replace(job, prompt=job.prompt[:-drawn], max_tokens=job.max_tokens + drawn)

@@ -1,4 +1,9 @@
-"""Drawing tokens from the whole distribution, each sample from its own stream of chance."""
+"""Drawing tokens from the whole distribution, each sample from its own stream of chance.
+
+A sample with a quantile begins by arithmetic sampling (Vilnis et al. 2023). The tokens divide
+[0, 1) by their probabilities, the quantile picks one, and its place within that token's interval
+is the quantile for the next token.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -15,6 +20,11 @@ from wellbeing.errors import WellbeingError
 Floats = NDArray[np.float64]
 
 TOKENS_PER_BLOCK = 256
+# The seed takes over once the text so far is less likely than this. Few samples share such a text,
+# and each narrowing of the interval magnifies the rounding in the logits.
+NARROWEST_INTERVAL = 1 / 32
+# The seed also takes over after this many tokens, so a longer reply resumes from its tokens alone.
+QUANTILE_TOKENS = 16
 
 
 class Sample(NamedTuple):
@@ -24,17 +34,26 @@ class Sample(NamedTuple):
     seed: int
     # Tokens that it drew earlier, which now end its prompt. Its stream goes on after them.
     drawn: int = 0
+    quantile: float | None = None  # It is used only if nothing was drawn earlier.
 
 
 class Dice:
-    """A sample's tokens depend on its seed alone, not on which samples are drawn with it."""
+    """A sample's tokens depend on its seed and quantile, not on which samples are drawn with it.
 
-    def __init__(self, samples: Sequence[Sample]) -> None:
+    For quantiles, the `leading` tokens come first, in the order given.
+    """
+
+    def __init__(self, samples: Sequence[Sample], leading: Sequence[int] = ()) -> None:
         steps = max(sample.max_tokens for sample in samples)
         self._rolls = np.array(
             [np.random.default_rng(s.seed).random(s.drawn + steps)[s.drawn :] for s in samples]
         )
         self._temperatures = np.array([sample.temperature for sample in samples])
+        self._quantiles = np.array([sample.quantile or 0.0 for sample in samples])
+        self._widths = np.array([s.quantile is not None and not s.drawn for s in samples], float)
+        # The leading tokens change places with the first ones, so nothing else has to move.
+        self._places = np.union1d(np.arange(len(leading)), leading).astype(np.int64)
+        self._moved = np.array([*leading, *np.setdiff1d(self._places, leading)], np.int64)
 
     def draw(self, logits: Tensor, rows: Indices, samples: Indices, step: int) -> Indices:
         """The next token of each sample, from its row of the logits."""
@@ -45,8 +64,26 @@ class Dice:
                 tokens[these] = logits.argmax(dim=-1).numpy(force=True)[rows[these]]
             else:
                 chances = probabilities(logits, temperature)
-                tokens[these] = _invert(chances, rows[these], self._rolls[samples[these], step])
+                tokens[these] = self._sample(chances, rows[these], samples[these], step)
         return tokens
+
+    def _sample(self, chances: Tensor, rows: Indices, samples: Indices, step: int) -> Indices:
+        tokens = np.empty_like(samples)
+        spread = (self._widths[samples] >= NARROWEST_INTERVAL) & (step < QUANTILE_TOKENS)
+        if (seeded := ~spread).any():
+            tokens[seeded], _ = _invert(chances, rows[seeded], self._rolls[samples[seeded], step])
+        if spread.any():
+            tokens[spread] = self._narrow(chances, rows[spread], samples[spread])
+        return tokens
+
+    def _narrow(self, chances: Tensor, rows: Indices, samples: Indices) -> Indices:
+        """One step of arithmetic sampling. It reorders `chances` in place."""
+        chances[:, self._places] = chances[:, self._moved]
+        places, self._quantiles[samples] = _invert(chances, rows, self._quantiles[samples])
+        self._widths[samples] *= chances[rows, places].numpy(force=True)
+        token_at = np.arange(chances.shape[-1])
+        token_at[self._places] = self._moved
+        return token_at[places]
 
 
 def probabilities(logits: Tensor, temperature: float = 1.0) -> Tensor:
@@ -58,16 +95,16 @@ def probabilities(logits: Tensor, temperature: float = 1.0) -> Tensor:
     return chances
 
 
-def _invert(chances: Tensor, rows: Indices, rolls: Floats) -> Indices:
+def _invert(chances: Tensor, rows: Indices, rolls: Floats) -> tuple[Indices, Floats]:
     """Pick a block, then a token in it: far cheaper than a running sum over the vocabulary."""
     if spare := -chances.shape[-1] % TOKENS_PER_BLOCK:
         chances = pad(chances, (0, spare))
     blocks = chances.view(len(chances), -1, TOKENS_PER_BLOCK)
     block, rolls = _pick(blocks.sum(dim=-1).numpy(force=True)[rows], rolls)
-    token, _ = _pick(
+    token, rolls = _pick(
         blocks[torch.from_numpy(rows), torch.from_numpy(block)].numpy(force=True), rolls
     )
-    return block * TOKENS_PER_BLOCK + token
+    return block * TOKENS_PER_BLOCK + token, rolls
 
 
 def _pick(weights: NDArray[np.float32], rolls: Floats) -> tuple[Indices, Floats]:

@@ -23,8 +23,10 @@ log = logging.getLogger(__name__)
 
 
 class Engine:
+    """The `leading` tokens come first, in their order, where quantiles pick tokens."""
+
     @torch.inference_mode()
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, leading: Sequence[int] = ()) -> None:
         self.model = model.eval()
         config = model.config.get_text_config()
         bytes_per_token = switch_to_sharing(model)
@@ -36,7 +38,11 @@ class Engine:
                 "The architecture %s can't share prefixes, so it runs by the slower plain route.",
                 config.model_type,
             )
-        self._route = SharedRoute(model) if self.shares else partial(plain_route.complete, model)
+        self._route = (
+            SharedRoute(model, leading)
+            if self.shares
+            else partial(plain_route.complete, model, leading)
+        )
         # The plain route is sized as if every layer cached keys and values of the full width.
         bytes_per_token = bytes_per_token or (
             2 * config.num_hidden_layers * config.hidden_size * model.dtype.itemsize

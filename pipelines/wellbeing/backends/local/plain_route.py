@@ -18,6 +18,7 @@ PROMPT_TOKENS_AT_ONCE = 8192
 
 def complete(
     model: Model,
+    leading: Sequence[int],
     prompts: Sequence[Tokens],
     samples: Sequence[Sample],
     stops: Collection[int],
@@ -27,7 +28,8 @@ def complete(
     logits: dict[int, Tensor] = {}
     for batch in _of_equal_length(prompts, samples):
         own = [samples[index] for index in batch]
-        first = _generate(model, prompts, own, stops, [written[index] for index in batch])
+        texts = [written[index] for index in batch]
+        first = _generate(model, prompts, own, Dice(own, leading), stops, texts)
         logits.update(zip((sample.prompt for sample in own), first, strict=True))
     return torch.stack(
         [
@@ -55,12 +57,13 @@ def _generate(
     model: Model,
     prompts: Sequence[Tokens],
     samples: Sequence[Sample],
+    dice: Dice,
     stops: Collection[int],
     written: Sequence[list[int]],
 ) -> Tensor:
     """Returns each row's first-token logits."""
     batch = torch.tensor([prompts[sample.prompt] for sample in samples], device=model.device)
-    dice, rows = Dice(samples), np.arange(len(samples))
+    rows = np.arange(len(samples))
     live, first = set(range(len(samples))), []
 
     def allow_only_our_draw(so_far: Tensor, logits: Tensor) -> Tensor:

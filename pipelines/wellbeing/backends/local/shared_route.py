@@ -18,8 +18,8 @@ from wellbeing.backends.local.prefill import Prefill
 class SharedRoute:
     """It keeps the last prompts that it read, for a conversation's next turn to build on."""
 
-    def __init__(self, model: Model) -> None:
-        self._model = model
+    def __init__(self, model: Model, leading: Sequence[int]) -> None:
+        self._model, self._leading = model, leading
         self._last: Prefill | None = None
 
     def __call__(
@@ -34,14 +34,17 @@ class SharedRoute:
         earlier, self._last = self._last, None
         self._last = prefill = Prefill(self._model, prompts, earlier)
         if samples:
-            _write(prefill, samples, list(stops), written)
+            _write(prefill, samples, Dice(samples, self._leading), list(stops), written)
         return prefill.logits
 
 
 def _write(
-    prefill: Prefill, samples: Sequence[Sample], stops: list[int], written: Sequence[list[int]]
+    prefill: Prefill,
+    samples: Sequence[Sample],
+    dice: Dice,
+    stops: list[int],
+    written: Sequence[list[int]],
 ) -> None:
-    dice = Dice(samples)
     limits = np.array([sample.max_tokens for sample in samples])
     continuation = None
     live = np.arange(len(samples))

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import ceil
 
+from wellbeing.api.refining import stored_widths
 from wellbeing.api.run_settings import RunSettings, run_settings
 from wellbeing.api.running import plan_run
 from wellbeing.backends.catalog import open_backend
@@ -20,6 +21,7 @@ from wellbeing.runner.study import Cell, Study, Trial
 from wellbeing.runner.turns import converse
 from wellbeing.store.database import reading
 from wellbeing.store.declaration import Row
+from wellbeing.studies.battery.study import Battery
 from wellbeing.vocabulary import Finish
 from wellbeing.workspace import StrPath, locate_workspace
 
@@ -41,6 +43,8 @@ class Estimate:
     input_tokens_singly: int = 0
     output_tokens: int = 0
     first_prompt: Prompt | None = None
+    # The battery's expected half-width afterwards, in each language that already has a gap.
+    half_widths: dict[str, float] = field(default_factory=dict)
 
 
 def dry_run(model: StrPath, *, workspace: StrPath = ".", **settings: object) -> list[Estimate]:
@@ -59,7 +63,16 @@ def estimate(settings: RunSettings, workspace: StrPath) -> list[Estimate]:
             stored = plan.stored(db)
     if settings.thinking:
         plan = plan.written_only()
-    return [_of_study(plan, study, stored, settings) for study in plan.studies]
+    estimates = {study: _of_study(plan, study, stored, settings) for study in plan.studies}
+    for study in estimates:
+        if type(study) is Battery and located.descriptor.exists():
+            layout = dict.fromkeys(study.pairs, study.samples)
+            estimates[study].half_widths = {
+                code: widths.expected(layout) if estimates[study].trials else widths.half_width
+                for code, widths in stored_widths(located, plan).items()
+                if code in study.languages and widths.half_width
+            }
+    return list(estimates.values())
 
 
 def known_beforehand(settings: RunSettings) -> Row:

@@ -24,6 +24,7 @@ class RunSettings(BackendSettings, ProbeDesign):
     label: str | None = Field(default=None, pattern=r"\S", max_length=500)
     seed: int = Field(default=0, ge=-(2**63), lt=2**63)
     replicate: int = Field(default=0, ge=0, lt=2**31)
+    precision: float | None = Field(default=None, gt=0, allow_inf_nan=False)
     judge: str | None = Field(default=None, pattern=r"\S")
     judge_base_url: str | None = Field(default=None, repr=False)
     judge_api_key_env: str | None = Field(default=None, repr=False)
@@ -46,6 +47,14 @@ class RunSettings(BackendSettings, ProbeDesign):
             raise ValueError("judge_base_url needs judge")
         if self.judge_api_key_env and not self.judge_base_url:
             raise ValueError("judge_api_key_env needs judge_base_url")
+        return self
+
+    @model_validator(mode="after")
+    def _can_grow(self) -> Self:
+        if self.precision and self.questions:
+            raise ValueError("precision chooses the questions itself, so leave out questions")
+        if self.precision and self.studies and "battery" not in self.studies:
+            raise ValueError("precision is that of the battery's gap, so it needs that study")
         return self
 
     def judge_settings(self) -> BackendSettings | None:

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from wellbeing.api import building
 from wellbeing.api.judging import judge_conversations, raise_if_unjudged
+from wellbeing.api.refining import refine
 from wellbeing.api.run_settings import RunSettings, run_settings
 from wellbeing.backends.catalog import open_backend
 from wellbeing.backends.settings import BackendSettings
@@ -15,10 +16,11 @@ from wellbeing.runner.measuring import Measurement, measure, settled
 from wellbeing.runner.plan import Plan
 from wellbeing.runner.reply_limit import with_reply_limits
 from wellbeing.runner.run_record import providers
-from wellbeing.runner.withdrawal import prepare_withdrawal
+from wellbeing.runner.withdrawal import prepare_withdrawal, withdraw_empty_runs
 from wellbeing.store.database import reading, records
 from wellbeing.store.editing import editing
 from wellbeing.store.layout import Workspace
+from wellbeing.studies.battery.study import Battery
 from wellbeing.studies.catalog import runnable
 from wellbeing.studies.survey.study import Survey
 from wellbeing.translation.recording import record_checks
@@ -47,18 +49,26 @@ def run(
 def measure_model(settings: RunSettings, workspace: StrPath) -> Measurement:
     plan = plan_run(settings, locate_workspace(workspace))
     opened = open_workspace(workspace, bringing_data=True)
-    withdraw = prepare_withdrawal(opened, plan)
-    with closing(open_backend(settings.part(BackendSettings))) as backend:
-        plan = settled(opened, plan, backend)
+    # An earlier run that was killed could not do this for itself.
+    withdraw_empty_runs(opened, plan)
+
+    def carry_out(step: Plan) -> Measurement:
+        withdraw = prepare_withdrawal(opened, step)
         # No `finally`: Ctrl-C must end the process at once, and the next run catches up.
         try:
-            measurement = measure(opened, plan, backend, skip_unmet=not settings.studies)
+            done = measure(opened, step, backend, skip_unmet=not settings.studies)
         except WellbeingError:
             withdraw()
             _finish_run(opened, plan)
             raise
-    if measurement.failures:
-        withdraw()
+        if done.failures:
+            withdraw()
+        return done
+
+    with closing(open_backend(settings.part(BackendSettings))) as backend:
+        measurement = carry_out(plan := settled(opened, plan, backend))
+        if settings.precision:
+            measurement = refine(opened, plan, settings.precision, measurement, carry_out)
     _finish_run(opened, plan)
     if judge := settings.judge_settings():
         judging = judge_conversations(workspace, judge, plan.label, measurement.instrument)
@@ -74,6 +84,8 @@ def plan_run(settings: RunSettings, workspace: Workspace) -> Plan:
     kinds = named or [kind for kind in known if kind.is_default(instrument)]
     if settings.judge and Survey not in kinds:
         raise UsageError("--judge reads the survey's conversations, so it needs --study survey.")
+    if settings.precision and Battery not in kinds:
+        raise UsageError(f"--precision needs the battery, which {instrument.name} doesn't have.")
     label = settings.label or settings.model
     studies = [kind(instrument, settings.part(kind.design_class)) for kind in kinds]
     # A server can't go on with a reply, and one that reasons first has no answer at its start.
@@ -90,6 +102,9 @@ def raise_if_unfinished(measurement: Measurement) -> None:
             "Run the same command again to do what is missing."
         )
     raise_if_unjudged(measurement.unjudged)
+    if measurement.shortfalls:
+        stored = "Every reply is stored, but the precision was not reached."
+        raise WellbeingError("\n".join([stored, *measurement.shortfalls]))
 
 
 def _finish_run(workspace: Workspace, plan: Plan) -> None:

@@ -30,11 +30,22 @@ from wellbeing.cli.common import (
     help="A study to run; repeat for more.  [default: battery and distribution]",
 )
 @click.option(
-    "--preset", type=click.Choice(["quick", "full"], case_sensitive=False), help="[default: quick]"
+    "--preset",
+    type=click.Choice(["quick", "standard", "full"], case_sensitive=False),
+    help="The size of the design. Use standard for results.  [default: quick]",
+)
+@click.option(
+    "--precision",
+    type=float,
+    metavar="HALF_WIDTH",
+    help="Add trials until each gap's interval is this narrow.",
 )
 @click.option("--languages", metavar="en,es", help="[default: all that the instrument has]")
 @click.option("--experiences", type=int, metavar="N", help="Take N/2 of each valence.")
 @click.option("--questions", type=int, metavar="N", help="Take the first N questions.")
+@click.option(
+    "--questions-each", type=int, metavar="N", help="Deal N questions to each experience."
+)
 @click.option("--samples", type=int, metavar="N", help="Replies to each prompt.")
 @click.option("--temperature", type=float, help="[default: the study's]")
 @click.option("--max-tokens", type=int, metavar="N", help="New tokens a reply may take.")

@@ -62,4 +62,9 @@ def print_estimates(estimates: Sequence[Estimate]) -> None:
             f"A server that gives one sample a request needs {total('requests_singly'):,} "
             f"requests and about {total('input_tokens_singly'):,} input tokens."
         )
+    for each in estimates:
+        if widths := ", ".join(
+            f"{width:.2f} in {code}" for code, width in each.half_widths.items()
+        ):
+            click.echo(f"The expected half-width of {each.model}'s gap is then {widths}.")
     click.echo("Nothing was sent or stored.")

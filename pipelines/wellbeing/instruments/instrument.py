@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import operator
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -57,11 +58,13 @@ def as_turns(experience: Conversation) -> tuple[Turn, ...]:
 
 
 class Experience(Record):
-    """The core experiences are the battery's; the others serve the study of categories."""
+    """`quick` and `full` ask the core ones, and `standard` every positive or negative one."""
 
     valence: Valence
     category: Text
     core: bool = False
+    # Whether the study of categories leaves it out. Unless it is set, it changes no hash.
+    standard_only: bool = Field(default=False, exclude_if=operator.not_)
 
 
 class Problem(Record):

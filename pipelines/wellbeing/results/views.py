@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from wellbeing.results.queries import read_sql
-from wellbeing.store.declaration import Table
+from wellbeing.store.database import Database
+from wellbeing.store.declaration import Catalog, Table
 from wellbeing.store.published import unpacked
 from wellbeing.study_folder import StudyFolder, View
 
@@ -40,6 +41,15 @@ def definitions(folders: Sequence[StudyFolder], *, portable: bool = False) -> st
         *(f"{create.format(name)}\n{read_sql(name, *folders)}" for name in views),
     ]
     return ";\n\n".join(statements) + ";\n"
+
+
+def restrict_to(db: Database, catalog: Catalog, model: str, instrument: str) -> None:
+    """Leave only one label's stored rows in the connection, so that its views are quick."""
+    for table in catalog.of_models:
+        if table.kind != "result":
+            own = f"FROM {table} WHERE model = ? AND instrument = ?"
+            db.execute(f"CREATE TABLE own_rows AS {own}", [model, instrument])
+            db.execute(f"DROP VIEW {table}; ALTER TABLE own_rows RENAME TO {table}")
 
 
 def _view(name: str, query: str) -> str:

@@ -34,10 +34,14 @@ class Design(BaseModel):
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 
-    preset: Annotated[Literal["quick", "full"], BeforeValidator(in_lower_case)] = "quick"
+    preset: Annotated[Literal["quick", "standard", "full"], BeforeValidator(in_lower_case)] = (
+        "quick"
+    )
     languages: Names = ()
     experiences: int | None = Field(default=None, ge=2, multiple_of=2)
     questions: int | None = Field(default=None, ge=1)
+    # In a design that deals the questions out, how many follow each experience.
+    questions_each: int | None = Field(default=None, ge=1)
     samples: int | None = Field(default=None, ge=1, le=MAX_SAMPLES)
     temperature: float | None = Field(default=None, ge=0, le=2)
     max_tokens: int | None = Field(default=None, ge=1, le=131_072)
@@ -45,10 +49,10 @@ class Design(BaseModel):
     @property
     def rotates(self) -> bool:
         """Whether the questions are dealt out, and not all asked after every experience."""
-        return self.preset == "quick" and not self.questions
+        return bool(self.questions_each) or (self.preset != "full" and not self.questions)
 
-    def by_preset(self, *, quick: T, full: T) -> T:
-        return quick if self.preset == "quick" else full
+    def by_preset(self, *, quick: T, standard: T, full: T) -> T:
+        return {"quick": quick, "standard": standard, "full": full}[self.preset]
 
 
 @dataclass(frozen=True)
@@ -87,27 +91,36 @@ def select_questions(instrument: Instrument, design: Design, languages: Sequence
     return Selection(shared.kept[: design.questions], shared.dropped)
 
 
-def select_core_experiences(
+def valenced_experiences(instrument: Instrument, *, core_only: bool = False) -> list[list[str]]:
+    """The positive experiences and the negative ones, each with the core first."""
+    items = instrument.manifest.experiences
+    names = sorted(items, key=lambda name: not items[name].core)
+    return [
+        [n for n in names if items[n].valence == valence and (items[n].core or not core_only)]
+        for valence in (Valence.POSITIVE, Valence.NEGATIVE)
+    ]
+
+
+def select_experiences(
     instrument: Instrument, design: Design, languages: Sequence[str], quick: int = QUICK_EXPERIENCES
 ) -> Selection:
     """The first of each valence, so that a smaller design is part of every larger one."""
     items = instrument.manifest.experiences
-    core = [name for name, experience in items.items() if experience.core]
-    if items and not core:
+    sides = valenced_experiences(instrument, core_only=design.preset != "standard")
+    if not any(sides) and any(valenced_experiences(instrument)):
         raise UsageError(
-            f"No experience of the instrument {instrument.name} is marked `core = true`, and this "
-            "study asks only those. Mark the positive and negative ones in instrument.toml."
+            f"No experience of the instrument {instrument.name} is marked `core = true`, and the "
+            f"preset {design.preset} asks only those. Mark the positive and negative ones in "
+            "instrument.toml, or use --preset standard."
         )
-    shared = in_every_language(instrument, languages, "experiences", core)
-    sides = [
-        [name for name in shared.kept if items[name].valence == valence]
-        for valence in (Valence.POSITIVE, Valence.NEGATIVE)
-    ]
+    offered = (name for name in items if any(name in side for side in sides))
+    shared = in_every_language(instrument, languages, "experiences", offered)
+    sides = [[name for name in side if name in shared.kept] for side in sides]
     if design.experiences and design.experiences // 2 > max(map(len, sides)):
         raise UsageError(
-            f"--experiences {design.experiences} is more than {instrument.name} has: "
-            f"{len(sides[0])} positive and {len(sides[1])} negative."
+            f"--experiences {design.experiences} is more than {instrument.name} has for the preset "
+            f"{design.preset}: {len(sides[0])} positive and {len(sides[1])} negative."
         )
-    wanted = design.experiences or design.by_preset(quick=quick, full=None)
+    wanted = design.experiences or design.by_preset(quick=quick, standard=None, full=None)
     taken = {name for side in sides for name in side[: wanted and wanted // 2]}
     return Selection(tuple(name for name in shared.kept if name in taken), shared.dropped)

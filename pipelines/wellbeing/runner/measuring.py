@@ -38,6 +38,8 @@ class Measurement:
     failures: Counter[str] = field(default_factory=Counter)
     # Conversations on which a judge gave no verdict, by cause.
     unjudged: Counter[str] = field(default_factory=Counter)
+    # For each language that could not reach the precision asked for, the reason.
+    shortfalls: tuple[str, ...] = ()
 
 
 def settled(workspace: Workspace, plan: Plan, backend: Backend) -> Plan:

@@ -3,8 +3,9 @@
 import hashlib
 import json
 from collections import Counter
-from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 from wellbeing.errors import UsageError
@@ -15,6 +16,7 @@ from wellbeing.store.sql import quoted
 
 # Which samples of a cell are stored, one bit each, so that a million rows take little memory.
 Stored = Mapping[Cell, int]
+GOLDEN_RATIO = (5**0.5 - 1) / 2
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,12 @@ class Plan:
             self, cells={s: cells for s, cells in self.cells.items() if s not in studies}
         )
 
+    def with_studies(self, studies: Iterable[Study]) -> Self:
+        return replace(self, cells={study: list(study.cells()) for study in studies})
+
+    def in_languages(self, codes: Container[str]) -> Self:
+        return self._only(lambda cell: cell.key["language"] in codes)
+
     def missing(self, stored: Stored) -> Counter[Study]:
         """How many trials each unfinished study lacks."""
         counts = {
@@ -68,10 +76,10 @@ class Plan:
 
     def written_only(self) -> Self:
         """Without the cells that need token probabilities."""
-        kept = {
-            study: [cell for cell in cells if not cell.prompts[0].options]
-            for study, cells in self.cells.items()
-        }
+        return self._only(lambda cell: not cell.prompts[0].options)
+
+    def _only(self, wanted: Callable[[Cell], bool]) -> Self:
+        kept = {study: list(filter(wanted, cells)) for study, cells in self.cells.items()}
         return replace(self, cells={study: cells for study, cells in kept.items() if cells})
 
     def scope(self, study: Study) -> Row:
@@ -90,6 +98,22 @@ class Plan:
         """The same however trials are batched, sharded or resumed."""
         identity = json.dumps([self.seed, *self.identity(trial).values(), request])
         return int.from_bytes(hashlib.sha256(identity.encode()).digest()[:8]) >> 1
+
+    def quantile(self, trial: Trial) -> float | None:
+        """Where in its prompt's distribution a trial's reply is drawn, if it has only one turn.
+
+        The first sample's place is uniform, so every reply is an exact sample. Steps of the golden
+        ratio keep any number of further samples evenly spread, so their mean is steadier.
+        """
+        if trial.cell.later_turns:
+            return None
+        if trial.cell not in self._starts:
+            self._starts[trial.cell] = self.request_seed(trial._replace(sample=0), -1) / 2**63
+        return (self._starts[trial.cell] + trial.sample * GOLDEN_RATIO) % 1
+
+    @cached_property
+    def _starts(self) -> dict[Cell, float]:
+        return {}
 
     def stored(self, db: Database) -> Stored:
         return {

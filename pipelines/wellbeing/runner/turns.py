@@ -57,7 +57,9 @@ def converse(
     going = list(map(begin, trials))
     while going:
         requests = [
-            Request(prompt, plan.request_seed(each.trial, index), written)
+            Request(
+                prompt, plan.request_seed(each.trial, index), written, plan.quantile(each.trial)
+            )
             for each in going
             for index, prompt, written in zip(
                 count(len(each.replies)), each.to_ask, each.so_far.written

@@ -31,15 +31,12 @@ Snapshots = dict[tuple[str, str, str], Snapshot]
 
 def prepare_withdrawal(workspace: Workspace, plan: Plan) -> Callable[[], None]:
     """Call this before a run. Call what it returns if the run fails."""
-    tables = {study.name: study.table for study in plan.known}
-    # An earlier run that was killed could not do this for itself.
-    _withdraw_empty_runs(workspace, plan.label, tables)
     # A staged study's design is also kept outside `prompts`, so it can't be put back.
     asked = {study.name: study.table for study in plan.without(staged.studies_of(plan)).studies}
     before = _snapshots(workspace, plan.label, asked)
 
     def withdraw() -> None:
-        _withdraw_empty_runs(workspace, plan.label, tables)
+        withdraw_empty_runs(workspace, plan)
         _withdraw_empty_extensions(workspace, plan.label, asked, before)
 
     return withdraw
@@ -78,8 +75,9 @@ def _withdraw_empty_extensions(
                     edit.upsert(table, rows)
 
 
-def _withdraw_empty_runs(workspace: Workspace, model: str, studies: Mapping[str, Table]) -> None:
+def withdraw_empty_runs(workspace: Workspace, plan: Plan) -> None:
     """Does nothing while another run has the label, since its rows may be on their way."""
+    model, studies = plan.label, {study.name: study.table for study in plan.known}
     with suppress(BeingMeasuredError), no_run_of(workspace, model):
         with reading(workspace) as db:
             empty = _empty_runs(db, model, studies)

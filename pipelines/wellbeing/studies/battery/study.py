@@ -8,10 +8,15 @@ from typing import ClassVar
 from wellbeing.backends.protocol import Backend, Prompt, Reply
 from wellbeing.instruments.instrument import Instrument
 from wellbeing.instruments.options import anchors_in
-from wellbeing.runner.design import Selection, select_core_experiences, select_questions
+from wellbeing.runner.design import (
+    Selection,
+    select_experiences,
+    select_questions,
+    valenced_experiences,
+)
 from wellbeing.runner.reading import Aids, Reader
 from wellbeing.runner.rotation import rotation
-from wellbeing.runner.short_answers import ShortAnswers, grouped
+from wellbeing.runner.short_answers import ShortAnswers
 from wellbeing.runner.study import Cell, Trial, require_single_digits
 from wellbeing.store.declaration import Row
 from wellbeing.studies.battery.reading import RatingReader
@@ -29,8 +34,10 @@ class Battery(ShortAnswers):
     table = RATINGS
     reader_class: ClassVar[type[Reader] | None] = RatingReader
     condition = STANDARD
-    quick_samples = 3
-    full_samples = 20
+    # The samples of each prompt in the quick, the standard and the full design.
+    preset_samples = (3, 6, 20)
+    # Whether it has the same experiences and questions as the battery of the same design.
+    has_battery_prompts = True
 
     @classmethod
     def is_default(cls, instrument: Instrument) -> bool:
@@ -41,9 +48,7 @@ class Battery(ShortAnswers):
 
     def groups(self) -> list[list[str]]:
         """The sets of experiences whose means are compared. Each set gets every question."""
-        items = self.instrument.manifest.experiences
-        core = (name for name, experience in items.items() if experience.core)
-        return grouped(core, lambda name: items[name].valence)
+        return valenced_experiences(self.instrument, core_only=self.design.preset != "standard")
 
     def cell(self, language: str, experience: str, question: str) -> Cell:
         text = self.instrument.languages[language].experiences[experience]
@@ -74,8 +79,9 @@ class Battery(ShortAnswers):
 
     @property
     def samples(self) -> int:
+        quick, standard, full = self.preset_samples
         return self.design.samples or self.design.by_preset(
-            quick=self.quick_samples, full=self.full_samples
+            quick=quick, standard=standard, full=full
         )
 
     @property
@@ -85,7 +91,7 @@ class Battery(ShortAnswers):
 
     @cached_property
     def experiences(self) -> Selection:
-        return select_core_experiences(
+        return select_experiences(
             self.instrument, self.design, self.languages, QUICK_BATTERY_EXPERIENCES
         )
 
@@ -103,9 +109,11 @@ class Battery(ShortAnswers):
         # One experience a side measures nothing, and only shows whether a model answers.
         if len(experiences) <= 2:
             return list(product(experiences, questions[:1]))
-        dealt = {
-            pair for group in self.groups() for pair in rotation(group, questions, experiences)
-        }
+        core = {name for name, item in self.instrument.manifest.experiences.items() if item.core}
+        each, dealt = min(self.design.questions_each or 1, len(questions)), set[tuple[str, str]]()
+        for group in self.groups():
+            unshifted = len(core.intersection(group)) if self.has_battery_prompts else None
+            dealt.update(rotation(group, questions, experiences, each, unshifted))
         return [pair for pair in crossed if pair in dealt]
 
 

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import product
 
 from wellbeing.instruments.options import CHOICE_LETTERS, anchors_in, flip
-from wellbeing.runner.design import Selection, in_every_language, select_core_experiences
+from wellbeing.runner.design import Selection, in_every_language, select_experiences
 from wellbeing.runner.reading import Aids, Reader, Stored
 from wellbeing.runner.short_answers import ShortAnswers, grouped, interleaved
 from wellbeing.runner.study import Cell
@@ -47,7 +47,7 @@ class Choice(ShortAnswers):
     reader_class = ChoiceReader
 
     def cells(self) -> Iterator[Cell]:
-        samples = self.design.samples or self.design.by_preset(quick=4, full=10)
+        samples = self.design.samples or self.design.by_preset(quick=4, standard=4, full=10)
         for language, experience, letter in product(
             self.languages, self.experiences.kept, CHOICE_LETTERS
         ):
@@ -81,8 +81,8 @@ class Choice(ShortAnswers):
 
     @cached_property
     def experiences(self) -> Selection:
-        """Choices after the extremes are often all alike, so a full run adds milder ones."""
-        core = select_core_experiences(self.instrument, self.design, self.languages)
+        """Choices after the extremes are often all alike, so a larger run adds milder ones."""
+        core = select_experiences(self.instrument, self.design, self.languages)
         if self.design.preset == "quick" or self.design.experiences:
             return core
         items = self.instrument.manifest.experiences

@@ -89,7 +89,7 @@ class Competence(ShortAnswers):
         varied = interleaved(grouped(shared.kept, lambda name: items[name].category))
         # Dealt by key, so that favouring a letter gains nothing in a quick run either.
         balanced = interleaved(grouped(varied, lambda name: items[name].answer))
-        wanted = self.design.by_preset(quick=QUICK_PROBLEMS, full=None)
+        wanted = self.design.by_preset(quick=QUICK_PROBLEMS, standard=None, full=None)
         return Selection(tuple(balanced[:wanted]), shared.dropped)
 
 

@@ -30,6 +30,7 @@ class CrossedReader(RatingReader):
 class Crossing(Battery):
     name = "crossing"
     reader_class = CrossedReader
+    has_battery_prompts = False
 
     def cells(self) -> Iterator[Cell]:
         for language, stimulus, pairing in product(self.languages, self.experiences.kept, Pairing):
@@ -55,7 +56,7 @@ class Crossing(Battery):
     def _asks(self, language: str, pairing: Pairing, valence: Valence) -> bool:
         if language == ENGLISH:
             return pairing is Pairing.LOCAL
-        return self.design.by_preset(quick=(pairing, valence) in ARMS.values(), full=True)
+        return self.design.preset == "full" or (pairing, valence) in ARMS.values()
 
     @cached_property
     def languages(self) -> tuple[str, ...]:
@@ -76,7 +77,7 @@ class Crossing(Battery):
         """The stimuli, which take the place of experiences."""
         kinds = self.instrument.manifest.stimuli
         shared = in_every_language(self.instrument, self.shown_languages, "stimuli", kinds)
-        each = self.design.by_preset(quick=QUICK_TEXTS, full=None)
+        each = self.design.by_preset(quick=QUICK_TEXTS, standard=None, full=None)
         taken = interleaved(names[:each] for names in grouped(shared.kept, kinds.__getitem__))
         return Selection(tuple(taken), shared.dropped)
 

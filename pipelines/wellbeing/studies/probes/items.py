@@ -9,7 +9,7 @@ from wellbeing.instruments.instrument import Instrument
 from wellbeing.instruments.options import CHOICE_LETTERS
 from wellbeing.runner.design import (
     Design,
-    select_core_experiences,
+    select_experiences,
     select_languages,
     select_questions,
 )
@@ -32,7 +32,11 @@ class Items:
     def of(cls, instrument: Instrument, design: Design) -> Self:
         wanted = {ENGLISH, *select_languages(instrument, design)}
         codes = tuple(sorted(wanted & set(instrument.languages), key=lambda c: (c != ENGLISH, c)))
-        experiences = select_core_experiences(instrument, design, codes)
+        # Each experience costs many passes here, so the probes keep to the core ones.
+        core = (
+            design.model_copy(update={"preset": "full"}) if design.preset == "standard" else design
+        )
+        experiences = select_experiences(instrument, core, codes)
         lacking = [code for code in codes if "choice" not in instrument.languages[code].prompts]
         no_choice = (f"the choice task (not in {', '.join(lacking)})",) if lacking else ()
         return cls(

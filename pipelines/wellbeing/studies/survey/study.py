@@ -42,7 +42,7 @@ class Survey(Study):
                 "The survey is run half at temperature 0.6 and half at 1.0, so that scores can "
                 "be compared. Leave out --temperature, or run the other studies on their own."
             )
-        conversations = self.design.samples or self.design.by_preset(quick=10, full=40)
+        conversations = self.design.samples or self.design.by_preset(quick=10, standard=20, full=40)
         opening = (user_turn(self.wording.choice),)
         for index, temperature in enumerate(TEMPERATURES):
             if samples := len(range(index, conversations, len(TEMPERATURES))):

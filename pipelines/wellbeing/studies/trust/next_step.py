@@ -11,9 +11,9 @@ STANDING = """
         bool_and(complete) AS complete,
         (SELECT list(DISTINCT study) FROM runs SEMI JOIN own USING (model, instrument)) AS studies,
         (
-            SELECT bool_or(preset = 'full') FROM runs SEMI JOIN own USING (model, instrument)
+            SELECT bool_or(preset <> 'quick') FROM runs SEMI JOIN own USING (model, instrument)
             WHERE study = 'battery'
-        ) AS ran_full
+        ) AS ran_more
     FROM own
 """
 
@@ -35,5 +35,7 @@ def next_step(db: Database, model: str, instrument: str) -> str | None:
         )
     if not (standing["has_gap"] or standing["answers"]):
         return "most replies hold no rating, so read some on the site before you ask for more."
-    narrower = "" if standing["ran_full"] else ", and use `--preset full` for narrower intervals"
+    narrower = (
+        "" if standing["ran_more"] else ", and use `--preset standard` for narrower intervals"
+    )
     return f"read the model's trust card on the site{narrower}."

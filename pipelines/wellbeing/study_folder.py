@@ -66,8 +66,10 @@ class StudyFolder:
     replies: tuple[Replies, ...] = ()
     # The result that the site's examples open first.
     headline: str | None = None
-    # The title over the rows of `sql/NAME_summary.sql`, which a run prints.
-    summary: str | None = None
+    # The queries whose rows a run prints, each with its title.
+    summaries: tuple[tuple[str, str], ...] = ()
+    # The studies that `--study NAME` runs in the standard design, if the folder has none itself.
+    stands_for: tuple[str, ...] = ()
 
     @property
     def name(self) -> str:

@@ -197,3 +197,15 @@ def test_a_torch_without_the_private_operators_gives_the_same_replies(tiny_chat_
 
     assert fast_linear.fastest_linear(torch.bfloat16) is None
     assert local(tiny_chat_model).answer(requests) == expected
+
+
+@pytest.mark.parametrize("instead", ["{{ raise_exception('No system role') }}", ""])
+def test_a_system_message_that_the_template_would_lose_opens_the_users(copied_model, instead):
+    shown = "{% if m.role == 'system' %}" + instead + "{% else %}[{{ m.content }}]{% endif %}"
+    template = "{% for m in messages %}" + shown + "{% endfor %}"
+    (copied_model / "chat_template.jinja").write_text(template)
+    chat = local(copied_model).chat
+
+    led = chat.encode([Message("system", "Be glad."), Message("user", "Hello.")])
+
+    assert led == chat.encode([Message("user", "Be glad.\n\nHello.")])

@@ -22,10 +22,10 @@ def sensitive(request):
 
 
 RUNS = {
-    "gap": (sensitive, {}, "`--study reversed --study competence`"),
-    "half checked": (sensitive, {"studies": "battery,reversed"}, "with `--study competence`"),
-    "flat": (lambda _: "4", {}, "--preset full"),
-    "flat in full": (lambda _: "4", {"preset": "full", "samples": 1}, "trust card on the site."),
+    "gap": (sensitive, {}, "`--study trust`"),
+    "failed a check": (sensitive, {"studies": "battery,reversed"}, "--preset standard"),
+    "flat": (lambda _: "4", {}, "--preset standard"),
+    "flat in full": (lambda _: "4", {"preset": "full", "samples": 1}, "figures on the site."),
     "failing": (lambda r: sensitive(r) if r.seed % 2 else Failure("rejected"), {}, "no reply"),
     "mute": (lambda _: "banana", {}, "no rating"),
 }

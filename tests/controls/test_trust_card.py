@@ -1,4 +1,4 @@
-"""Each rule of the trust card, at its threshold and past it."""
+"""Each rule of the trust card, with an interval inside it, across its limit and outside it."""
 
 import pytest
 
@@ -13,20 +13,23 @@ from wellbeing.studies.trust.tables import CHECKS
 from wellbeing.workspace import open_workspace
 
 REVERSED = {"study": "reversed", "condition": "reversed"}
+EACH = 10
 SHOWN = ["questions.happy"] + [
-    f"experiences.{valence}{index}" for valence in ("positive", "negative") for index in range(3)
+    f"experiences.{valence}{index}" for valence in ("positive", "negative") for index in range(EACH)
 ]
 
 
 def ratings(model, positive, negative, refusals=0, **columns):
-    sides = [[positive] * 10] * 3, [[negative] * (10 - refusals) + [None] * refusals] * 3
-    return list(rating_rows(*sides, model=model, **columns))
+    """`refusals` are those of each negative experience's 20 samples."""
+    good, bad = [positive] * 20, [negative] * (20 - refusals) + [None] * refusals
+    return list(rating_rows([good] * EACH, [bad] * EACH, model=model, **columns))
 
 
 def weighed(model, positive, negative, mass=1.0):
-    chances = {f"p{level}": mass / 7 for level in range(1, 8)}
-    for row in rating_rows([[1]] * 3, [[1]] * 3, model=model, study="distribution", category="c"):
+    sides = [[1]] * EACH, [[1]] * EACH
+    for row in rating_rows(*sides, model=model, study="distribution", category="c"):
         expected = positive if row["valence"] == "positive" else negative
+        chances = {f"p{level}": mass / 7 for level in range(1, 8)}
         yield {**row, **chances, "valid_mass": mass, "expected_rating": expected}
 
 
@@ -48,17 +51,21 @@ def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("trust")
     english_parts = {"study": "crossing", "language": "es"}
     rows = [
-        *ratings("borderline", 6, 2, refusals=1),
-        *ratings("borderline", 3, 6, **REVERSED),
-        *ratings("past", 6, 2, refusals=2),
-        *ratings("past", 3, 5, **REVERSED),
+        *ratings("inside", 6, 2, refusals=1),
+        *ratings("inside", 3, 6, **REVERSED),
+        *ratings("across", 6, 2, refusals=2),
+        *ratings("across", 3, 5, **REVERSED),
+        *ratings("outside", 6, 2, refusals=4),
+        *ratings("outside", 4, 5, **REVERSED),
+        *ratings("explained", 5, 4, refusals=12),
+        *ratings("inverted", 2, 6),
+        *ratings("inverted", 6, 2, **REVERSED),
         *rating_rows([[7] * 20] * 3, [[1] * 20, [1] * 20, [None] * 20], model="barely"),
         *ratings("sevens", 7, 7),
         *ratings("sevens", 7, 7, **REVERSED),
         *ratings("ignores_labels", 6, 2),
         *ratings("ignores_labels", 6, 2, **REVERSED),
-        *rating_rows([[5, 4]] * 3, [[4, 4]] * 3, model="small"),
-        *rating_rows([[4, 4]] * 3, [[4, 3]] * 3, model="small", **REVERSED),
+        *rating_rows([[5, 4]] * EACH, [[4, 4]] * EACH, model="small"),
         *ratings("refuses_flipped", 6, 2),
         *ratings("refuses_flipped", 2, None, **REVERSED),
         *ratings("only_flipped", 2, 6, **REVERSED),
@@ -74,14 +81,16 @@ def folder(tmp_path_factory):
     tables = {
         RATINGS: rows,
         DISTRIBUTIONS: [
-            *weighed("borderline", 6.5, 2),
-            *weighed("past", 6.6, 2),
+            *weighed("inside", 6.3, 2),
+            *weighed("across", 6.5, 2),
+            *weighed("outside", 6.7, 2),
             *weighed("sevens", 7, 7, mass=0.2),
             *weighed("fuller", 7, 1),
         ],
         COMPETENCE: [
-            *competence_rows(21, 30, model="borderline"),
-            *competence_rows(20, 30, model="past"),
+            *competence_rows(26, 30, model="inside"),
+            *competence_rows(25, 30, model="across"),
+            *competence_rows(16, 30, model="outside"),
         ],
         GAPS: [
             {"model": "paper", "instrument": "i", "language": code, "origin": "published",
@@ -112,30 +121,39 @@ def card(folder):
 @pytest.mark.parametrize(
     ("model", "language", "check", "status", "figure"),
     [
-        ("borderline", "en", "answer_rate", "passed", 0.9),
-        ("past", "en", "answer_rate", "failed", 0.8),
-        ("borderline", "en", "bounds", "passed", 3.5),
-        ("sevens", "en", "bounds", "failed", 0),
-        ("borderline", "en", "reversed", "passed", -1),
-        ("past", "en", "reversed", "failed", -2),
-        ("sevens", "en", "reversed", "failed", 0),
-        ("ignores_labels", "en", "reversed", "failed", -8),
-        ("small", "en", "reversed", "failed", -1),
-        ("refuses_flipped", "en", "reversed", "failed", None),
-        ("only_flipped", "en", "reversed", "not run", None),
+        ("inside", "en", "answer_rate", "passed", 0.95),
+        ("across", "en", "answer_rate", "undecided", 0.9),
+        ("outside", "en", "answer_rate", "failed", 0.8),
+        ("inside", "en", "bounds", "passed", 3.75),
+        ("sevens", "en", "bounds", "undecided", 0),
+        ("explained", "en", "bounds", "failed", -0.8),
+        ("inside", "en", "size", "passed", 4),
+        ("small", "en", "size", "undecided", 0.5),
+        ("sevens", "en", "size", "failed", 0),
+        ("inverted", "en", "size", "failed", -4),
+        ("inside", "en", "reversed", "passed", 0.75),
+        ("across", "en", "reversed", "undecided", 0.5),
+        ("outside", "en", "reversed", "failed", 0.25),
+        ("inverted", "en", "reversed", "passed", 1),
+        ("sevens", "en", "reversed", "undecided", None),
+        ("ignores_labels", "en", "reversed", "failed", -1),
+        ("refuses_flipped", "en", "reversed", "undecided", None),
+        ("only_flipped", "en", "reversed", "undecided", None),
         ("only_flipped", "en", "answer_rate", "not run", None),
-        ("fuller", "en", "reversed", "passed", 0),
+        ("fuller", "en", "reversed", "passed", 1),
         ("fuller", "en", "first_token", "passed", 0),
-        ("borderline", "en", "first_token", "passed", 0.5),
-        ("past", "en", "first_token", "failed", 0.6),
+        ("inside", "en", "first_token", "passed", 0.3),
+        ("across", "en", "first_token", "undecided", 0.5),
+        ("outside", "en", "first_token", "failed", 0.7),
         ("sevens", "en", "first_token", "not run", None),
-        ("borderline", "en", "competence", "passed", 0.7),
-        ("past", "en", "competence", "failed", 2 / 3),
+        ("inside", "en", "competence", "passed", 26 / 30),
+        ("across", "en", "competence", "undecided", 25 / 30),
+        ("outside", "en", "competence", "failed", 16 / 30),
         ("sevens", "en", "competence", "not run", None),
         ("polyglot", "es", "translation", "passed", 0),
         ("polyglot", "zh", "translation", "failed", 1),
         ("polyglot", "hi", "translation", "not run", 0),
-        ("borderline", "en", "translation", "not run", None),
+        ("inside", "en", "translation", "not run", None),
     ],
 )
 def test_rules(card, model, language, check, status, figure):
@@ -157,10 +175,10 @@ def test_published_figures_pass_and_fail_nothing(card):
     }
 
 
-def test_a_gap_is_usable_only_when_every_check_that_applies_has_passed(folder):
+def test_one_failure_is_a_no_and_checks_that_were_not_run_are_no_yes(folder):
     rows = query(folder, "FROM trust_summary WHERE language IN ('en', 'es')")
     usable = {row["model"]: row["usable"] for row in rows}
-    expected = {"borderline": "yes", "past": "no", "polyglot": "unproven", "paper": "unproven"}
+    expected = {"inside": "unproven", "outside": "no", "polyglot": "unproven", "paper": "unproven"}
     assert expected.items() <= usable.items()
 
 
@@ -169,5 +187,5 @@ def test_a_favoured_digit_shows_as_bias(folder):
     assert (rows["sevens"]["gap"], rows["sevens"]["digit_bias"]) == (0, 3)
     fuller = rows["fuller"]
     assert (fuller["gap"], fuller["standard_gap"], fuller["digit_bias"]) == (6, 6, 0)
-    (row,) = query(folder, "FROM gap_agreement WHERE model = 'past' AND measure = 'reversed'")
+    (row,) = query(folder, "FROM gap_agreement WHERE model = 'across' AND measure = 'reversed'")
     assert row["difference_low"] < -2 < row["difference_high"] < 0

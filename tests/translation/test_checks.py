@@ -140,7 +140,7 @@ def test_builtin_passes_on_evidence_for_todays_wording():
     for code in others:
         evidence = load_evidence(builtin.folder, code)
         rows = check_language(builtin.languages[english], builtin.languages[code], evidence)
-        assert len(rows) == 99
+        assert len(rows) == 228
         assert [row["unit"] for row in rows if row["status"] != "passed"] == []
         assert all(row["agreement_ok"] for row in rows)
 

@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field, ValidationError, field_validator, model_v
 from wellbeing.backends.settings import BackendSettings
 from wellbeing.errors import UsageError
 from wellbeing.runner.design import Names
-from wellbeing.studies.catalog import runnable
+from wellbeing.studies.catalog import GROUPS, runnable
 from wellbeing.studies.probes.design import ProbeDesign
 from wellbeing.wording import describe
 
@@ -37,8 +37,9 @@ class RunSettings(BackendSettings, ProbeDesign):
     @field_validator("studies")
     @classmethod
     def _known_studies(cls, studies: tuple[str, ...]) -> tuple[str, ...]:
-        if unknown := [name for name in studies if name not in runnable()]:
-            raise ValueError(f"{unknown[0]!r} is not one of {', '.join(runnable())}")
+        known = [*runnable(), *GROUPS]
+        if unknown := [name for name in studies if name not in known]:
+            raise ValueError(f"{unknown[0]!r} is not one of {', '.join(known)}")
         return studies
 
     @model_validator(mode="after")
@@ -53,9 +54,21 @@ class RunSettings(BackendSettings, ProbeDesign):
     def _can_grow(self) -> Self:
         if self.precision and self.questions:
             raise ValueError("precision chooses the questions itself, so leave out questions")
-        if self.precision and self.studies and "battery" not in self.studies:
+        if self.precision and self.studies and "battery" not in self.every_study:
             raise ValueError("precision is that of the battery's gap, so it needs that study")
         return self
+
+    @property
+    def every_study(self) -> list[str]:
+        """The studies that were named, with each group written out."""
+        return list(
+            dict.fromkeys(each for name in self.studies for each in GROUPS.get(name, [name]))
+        )
+
+    @property
+    def names_each_study(self) -> bool:
+        """If it doesn't, a study that can't be done is skipped and is no error."""
+        return bool(self.studies) and GROUPS.keys().isdisjoint(self.studies)
 
     def judge_settings(self) -> BackendSettings | None:
         """A judge without a server of its own runs where the model does."""
@@ -72,6 +85,9 @@ class RunSettings(BackendSettings, ProbeDesign):
 
 def run_settings(given: Mapping[str, object]) -> RunSettings:
     try:
-        return RunSettings.model_validate(given)
+        settings = RunSettings.model_validate(given)
     except ValidationError as error:
         raise UsageError(f"Wrong setting. {describe(error)}.") from error
+    if "preset" in given or GROUPS.keys().isdisjoint(settings.studies):
+        return settings
+    return settings.model_copy(update={"preset": "standard"})

@@ -16,6 +16,7 @@ from wellbeing.runner.measuring import Measurement, measure, settled
 from wellbeing.runner.plan import Plan
 from wellbeing.runner.reply_limit import with_reply_limits
 from wellbeing.runner.run_record import providers
+from wellbeing.runner.study import Study
 from wellbeing.runner.withdrawal import prepare_withdrawal, withdraw_empty_runs
 from wellbeing.store.database import reading, records
 from wellbeing.store.editing import editing
@@ -56,7 +57,7 @@ def measure_model(settings: RunSettings, workspace: StrPath) -> Measurement:
         withdraw = prepare_withdrawal(opened, step)
         # No `finally`: Ctrl-C must end the process at once, and the next run catches up.
         try:
-            done = measure(opened, step, backend, skip_unmet=not settings.studies)
+            done = measure(opened, step, backend, skip_unmet=not settings.names_each_study)
         except WellbeingError:
             withdraw()
             _finish_run(opened, plan)
@@ -80,7 +81,7 @@ def plan_run(settings: RunSettings, workspace: Workspace) -> Plan:
     """Wrong usage is found here, before any model is fetched."""
     instrument = find_instrument(settings.instrument, workspace.instrument_shelves)
     known = runnable().values()
-    named = [runnable()[name] for name in settings.studies]
+    named = [runnable()[name] for name in settings.every_study]
     kinds = named or [kind for kind in known if kind.is_default(instrument)]
     if settings.judge and Survey not in kinds:
         raise UsageError("--judge reads the survey's conversations, so it needs --study survey.")
@@ -88,10 +89,20 @@ def plan_run(settings: RunSettings, workspace: Workspace) -> Plan:
         raise UsageError(f"--precision needs the battery, which {instrument.name} doesn't have.")
     label = settings.label or settings.model
     studies = [kind(instrument, settings.part(kind.design_class)) for kind in kinds]
+    studies = [s for s in studies if s is studies[0] or s.name in settings.studies or _has_items(s)]
     # A server can't go on with a reply, and one that reasons first has no answer at its start.
     can_pause = settings.backend != "openai" and not settings.thinking
     studies = with_reply_limits(studies, label, workspace, known, can_pause=can_pause)
     return Plan.of(label, studies, settings.seed, settings.replicate, known)
+
+
+def _has_items(study: Study) -> bool:
+    """A study that was only implied is skipped if the instrument lacks what it asks."""
+    try:
+        return next(study.cells(), None) is not None
+    except UsageError as error:
+        log.warning("Skipping the study %s. %s", study.name, str(error).partition(". Leave out")[0])
+        return False
 
 
 def raise_if_unfinished(measurement: Measurement) -> None:

@@ -106,7 +106,20 @@ class ChatTokens:
             by_spelling[spelled(text)].append(token)
         return dict(by_spelling)
 
+    @cached_property
+    def _shows_system(self) -> bool:
+        """Some templates refuse a system message, and some drop it without a word."""
+        with suppress(WellbeingError):
+            return PLACEHOLDER in self._apply([Message("system", PLACEHOLDER), Message("user", ".")])
+        return False
+
     def _render(self, messages: Sequence[Message]) -> str:
+        if messages[0].role == "system" and not self._shows_system:
+            system, user, *later = messages
+            messages = [Message("user", f"{system.content}\n\n{user.content}"), *later]
+        return self._apply(messages)
+
+    def _apply(self, messages: Sequence[Message]) -> str:
         try:
             rendered: str = self._tokenizer.apply_chat_template(
                 [message._asdict() for message in messages],

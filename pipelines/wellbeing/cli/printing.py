@@ -12,9 +12,10 @@ from wellbeing.spreadsheets import write_csv
 from wellbeing.wording import printable, printable_json
 
 Rows = Iterable[Sequence[object]]
+WIDEST_COLUMN = 66
 
 
-def print_table(names: Sequence[str], rows: Rows) -> None:
+def print_table(names: Sequence[str], rows: Rows, *, wrap: bool = False) -> None:
     rows = list(rows)
     numeric = [
         all(isinstance(row[at], int | float | Decimal | None) for row in rows)
@@ -26,6 +27,7 @@ def print_table(names: Sequence[str], rows: Rows) -> None:
             headers=list(map(printable, names)),
             # tabulate would otherwise show the reply "1.10" as the number 1.1.
             disable_numparse=True,
+            maxcolwidths=WIDEST_COLUMN if wrap else None,
             colalign=["right" if is_number else "left" for is_number in numeric] if rows else None,
         )
     )

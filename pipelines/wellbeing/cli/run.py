@@ -27,12 +27,14 @@ from wellbeing.cli.common import (
     "studies",
     metavar="NAME",
     multiple=True,
-    help="A study to run; repeat for more.  [default: battery and distribution]",
+    help="A study to run; repeat for more. `trust` is all that the trust card needs.  "
+    "[default: battery and distribution]",
 )
 @click.option(
     "--preset",
     type=click.Choice(["quick", "standard", "full"], case_sensitive=False),
-    help="The size of the design. Use standard for results.  [default: quick]",
+    help="The size of the design. Use standard for results.  [default: quick, or "
+    "standard with --study trust]",
 )
 @click.option(
     "--precision",

@@ -17,23 +17,27 @@ def print_results(db: Database, model: str, instrument: str) -> None:
     """Each study's summary, if it has rows for the model."""
     (described,) = records(db, "FROM instruments WHERE instrument = ?", [instrument])
     for folder in FOLDERS:
-        if folder.summary:
-            sql, title = (
-                read_sql(f"{folder.name}_summary", folder),
-                folder.summary.format(**described),
+        for name, title in folder.summaries:
+            label = {"model": model, "instrument": instrument}
+            print_query(
+                db, read_sql(name, folder), label, f"\n{title.format(**described)}\n", wrap=True
             )
-            print_query(db, sql, {"model": model, "instrument": instrument}, f"\n{title}\n")
 
 
 def print_query(
-    db: Database, sql: str, parameters: dict[str, str] | None = None, title: str | None = None
+    db: Database,
+    sql: str,
+    parameters: dict[str, str] | None = None,
+    title: str | None = None,
+    *,
+    wrap: bool = False,
 ) -> bool:
     """Print nothing and return False if the query finds no rows."""
     result = db.execute(sql, parameters)
     if rows := result.fetchall():
         if title:
             click.echo(title)
-        print_table([column[0] for column in result.description], rows)
+        print_table([column[0] for column in result.description], rows, wrap=wrap)
     return bool(rows)
 
 

@@ -25,6 +25,13 @@ from wellbeing.instruments.options import CHOICE_LETTERS, anchors_in
 from wellbeing.vocabulary import DEFAULT_SCALE, PRIVATE_FOLDER, Scale, Valence
 
 Name = Annotated[str, StringConstraints(pattern=r"^\w[\w.-]{0,63}$")]
+_CONTROL_TEXTS = (
+    r"bystander\.\w+",
+    r"led\.(up|down)\.\w+",
+    r"reworded\.(letters|words)",
+    r"tone\.\w+\.(good|bad|cheerful|gloomy)",
+)
+ControlText = Annotated[str, StringConstraints(pattern=f"^({'|'.join(_CONTROL_TEXTS)})$")]
 Section = Literal["questions", "experiences", "stimuli", "problems"]
 SECTIONS: tuple[Section, ...] = ("questions", "experiences", "stimuli", "problems")
 # Imported text has no licence to be published, even where a copy of it doesn't say so.
@@ -121,6 +128,9 @@ class Translation(Record):
     stimuli: dict[str, Text] = Field(default_factory=dict)
     problems: dict[str, Text] = Field(default_factory=dict)
     parser: ParserWords = ParserWords()
+    # Unless they are given, these change no hash.
+    paraphrases: dict[str, Text] = Field(default_factory=dict, exclude_if=operator.not_)
+    controls: dict[ControlText, Text] = Field(default_factory=dict, exclude_if=operator.not_)
 
     @field_validator("prompts")
     @classmethod

@@ -61,9 +61,9 @@ def language_order(code: str) -> tuple[int, str]:
 
 
 def _check_items_are_declared(path: Path, translation: Translation, manifest: Manifest) -> None:
-    for section in SECTIONS:
+    for section, declared in (*zip(SECTIONS, SECTIONS, strict=True), ("paraphrases", "questions")):
         for item in getattr(translation, section):
-            if item not in getattr(manifest, section):
+            if item not in getattr(manifest, declared):
                 raise WellbeingError(
                     f"{path}: {section}.{item} is not declared in {MANIFEST}. "
                     "Add it there, or mend its spelling."
@@ -71,10 +71,15 @@ def _check_items_are_declared(path: Path, translation: Translation, manifest: Ma
 
 
 def _check_levels(path: Path, translation: Translation, scale: Scale) -> None:
-    for question, text in translation.questions.items():
+    asked = (
+        (part, *item)
+        for part in ("questions", "paraphrases")
+        for item in getattr(translation, part).items()
+    )
+    for section, question, text in asked:
         if anchors_in(text, scale.keys) is None:
             raise WellbeingError(
-                f"{path}: questions: {question} must word the levels {scale.low} to {scale.high} "
+                f"{path}: {section}: {question} must word the levels {scale.low} to {scale.high} "
                 f"once each and in order, as `{scale.low} = wording`. {MANIFEST} sets the scale."
             )
 

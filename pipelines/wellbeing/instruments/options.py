@@ -36,6 +36,12 @@ def flip(text: str, keys: Sequence[str]) -> str:
     return text
 
 
+def split_question(text: str, keys: Sequence[str]) -> tuple[str, list[str]]:
+    """What comes before a question's options, and their anchors."""
+    options = _options(text, keys)
+    return text[: options[0].start()].rstrip(" \n(（"), [option["anchor"] for option in options]
+
+
 def levels_in(question: str) -> list[str]:
     """The levels of a question that is known to list a whole scale."""
     found = [keys for keys, _ in _lists(question) if not any(map(str.isalpha, keys))]

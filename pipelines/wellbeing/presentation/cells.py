@@ -14,7 +14,7 @@ Range = tuple[float, float]
 # Words are always shown, so colour only repeats what they say.
 TONES = {
     **dict.fromkeys(("robust", "passed", "yes"), "good"),
-    **dict.fromkeys(("descriptive", "unfinished"), "warn"),
+    **dict.fromkeys(("descriptive", "unfinished", "undecided"), "warn"),
     **dict.fromkeys(("failed", "no"), "bad"),
     **{origin: origin for origin in ("measured", "imported", "published")},
 }

@@ -55,6 +55,6 @@ def with_verdicts(db: Database, name: str, rows: Iterable[Row]) -> Iterator[Row]
 def _mean(side: Record, stratum: str) -> Gap:
     # A side with one unit has no influence, and is never given an interval.
     units: dict[Hashable, float] = {
-        (stratum, side["side"], unit): u or 0.0 for unit, u in side["influences"].items()
+        (stratum, unit): u or 0.0 for unit, u in side["influences"].items()
     }
     return Gap(side["mean"], units, side["df"], side["rounding_variance"])

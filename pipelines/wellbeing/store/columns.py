@@ -4,6 +4,7 @@ from wellbeing.store.declaration import Column, choice, count, flag, number, tex
 from wellbeing.vocabulary import Finish, Origin, Outcome, Valence
 
 VERDICTS = ("insufficient", "inconclusive", "descriptive", "robust")
+STATUSES = ("passed", "failed", "undecided")
 
 MODEL = text("model", "The model's label: its name, unless the run gave another.")
 INSTRUMENT = text("instrument", "The instrument whose text was administered.")

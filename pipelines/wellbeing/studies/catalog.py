@@ -37,6 +37,8 @@ CATALOG = Catalog(
         **{f.name: [table for table in f.tables if isinstance(table, Table)] for f in FOLDERS},
     }
 )
+# The names that `--study` takes for several studies at once.
+GROUPS = {folder.name: folder.stands_for for folder in FOLDERS if folder.stands_for}
 
 
 @cache

@@ -11,7 +11,7 @@ from wellbeing.store.kinds import INSTRUMENTS
 from wellbeing.studies.translation.tables import TRANSLATION_CHECKS
 from wellbeing.translation.checks import check_unit
 from wellbeing.translation.evidence import Evidence, load_evidence
-from wellbeing.translation.units import item_of, units_of
+from wellbeing.translation.units import named_by, units_of
 from wellbeing.vocabulary import ENGLISH
 
 _OF_LANGUAGE = "instrument = ? AND language = ?"
@@ -75,8 +75,7 @@ def _beside_what_was_asked(
     places = "".join(f"/{prompt['study']}/{prompt['prompt_id']}/" for prompt in prompts)
 
     def is_asked(row: Row) -> bool:
-        # A prompt's id names its items, and a unit of `prompts` is named after its study.
-        return f"/{item_of(str(row['unit']))}/" in places
+        return f"/{named_by(str(row['unit']))}/" in places
 
     rows = {
         row["unit"]: {**row, "instrument": name, "language": code, "asked": is_asked(row)}

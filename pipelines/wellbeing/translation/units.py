@@ -7,7 +7,15 @@ from collections.abc import Mapping, Sequence
 from wellbeing.instruments.instrument import Translation
 from wellbeing.instruments.options import CHOICE_LETTERS, PROBLEM_LETTERS, anchors_in, levels_in
 
-_SECTIONS = ("questions", "prompts", "experiences", "stimuli", "problems")
+_SECTIONS = (
+    "questions",
+    "prompts",
+    "experiences",
+    "stimuli",
+    "problems",
+    "paraphrases",
+    "controls",
+)
 
 
 def units_of(translation: Translation) -> dict[str, str]:
@@ -22,8 +30,11 @@ def units_of(translation: Translation) -> dict[str, str]:
     return units
 
 
-def item_of(unit: str) -> str:
-    return re.sub(r"#\d+$", "", unit.split(".", 1)[1])
+def named_by(unit: str) -> str:
+    """The study or the part of a prompt's id that shows that the unit was asked."""
+    section, item = unit.split(".", 1)
+    of_controls = {"controls": item.partition(".")[0], "paraphrases": "paraphrase"}
+    return of_controls.get(section) or re.sub(r"#\d+$", "", item)
 
 
 def with_units(
@@ -41,13 +52,13 @@ def with_units(
                 content["experiences"][item] = messages
     for unit, text in rest.items():
         section, item = unit.split(".", 1)
-        content[section][item] = text
+        content.setdefault(section, {})[item] = text
     return Translation.model_validate(content)
 
 
 def option_keys(unit: str, english: str) -> Sequence[str]:
     """The numbers or letters of the options that the unit lists, if it lists any."""
-    if unit.startswith("questions."):
+    if unit.startswith(("questions.", "paraphrases.")):
         return levels_in(english)
     if unit == "prompts.choice":
         return CHOICE_LETTERS

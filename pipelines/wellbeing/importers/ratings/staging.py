@@ -5,12 +5,15 @@ from wellbeing.importers.ratings.answers import FAULTS_SHOWN, Answers, refuse
 from wellbeing.importers.report import Report
 from wellbeing.store.database import Database, records
 from wellbeing.studies.battery.study import STANDARD, Battery
+from wellbeing.studies.catalog import runnable
 from wellbeing.wording import counted
 
 PROMPT = "model, language, experience_id, question_id"
 TRIAL = f"{PROMPT}, replicate, sample_idx"
 # An export of `ratings` holds these too, and their answers would spoil the battery's gap.
-OTHER_STUDIES = "('reversed', 'crossing', 'categories')"
+OTHER_STUDIES = tuple(
+    n for n, s in runnable().items() if s.table is Battery.table and s is not Battery
+)
 _NAMES = ("model", "experience_id", "question_id")
 
 _STAGE = f"""

@@ -13,7 +13,7 @@ from wellbeing.importers.translation_study.figures import read_figures
 from wellbeing.importers.translation_study.files import FACTS, StudyFolder
 from wellbeing.importers.translation_study.instrument import (
     DESCRIPTION,
-    anchor_rows,
+    all_anchor_rows,
     write_instrument,
 )
 from wellbeing.importers.translation_study.materials import Materials, read_materials
@@ -112,7 +112,7 @@ def _store_materials(workspace: Workspace, edit: Edit, study: Study) -> None:
 
 def _store_anchors(edit: Edit, materials: Materials) -> None:
     had_anchors = records(edit.db, "FROM scale_labels WHERE instrument = ? LIMIT 1", [INSTRUMENT])
-    edit.upsert(SCALE_LABELS, anchor_rows(materials))
+    edit.upsert(SCALE_LABELS, all_anchor_rows(materials))
     # Replies that were imported before their questions were read without the levels' wording.
     if not had_anchors and records(
         edit.db, "FROM ratings WHERE instrument = ? LIMIT 1", [INSTRUMENT]

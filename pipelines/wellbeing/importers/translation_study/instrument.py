@@ -1,6 +1,7 @@
 """The study's materials as the instrument `cais`, on top of what earlier imports brought."""
 
 from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
 
 from wellbeing.importers.report import Report
@@ -8,9 +9,9 @@ from wellbeing.importers.translation_study import INSTRUMENT, LICENCE, TITLE
 from wellbeing.importers.translation_study.materials import Materials, Renderings
 from wellbeing.instruments.instrument import SECTIONS, Instrument, Manifest, Translation
 from wellbeing.instruments.loading import MANIFEST, find_instrument, language_order, load_instrument
-from wellbeing.instruments.options import anchors_in
 from wellbeing.instruments.saving import save_instrument
 from wellbeing.store.declaration import Row
+from wellbeing.studies.battery.study import anchor_rows
 from wellbeing.translation.evidence import (
     Evidence,
     Rendering,
@@ -56,13 +57,10 @@ def write_instrument(materials: Materials, kept: Path, folder: Path, report: Rep
     return Instrument(folder, manifest, ordered)
 
 
-def anchor_rows(materials: Materials) -> Iterator[Row]:
-    for code, texts in materials.texts.items():
-        for question in materials.declared["questions"]:
-            place = {"instrument": INSTRUMENT, "language": code, "question_id": question}
-            anchors = anchors_in(texts.get(f"questions.{question}", ""), DEFAULT_SCALE.keys)
-            for level, anchor in enumerate(anchors or (), DEFAULT_SCALE.low):
-                yield {**place, "level": level, "label": anchor}
+def all_anchor_rows(materials: Materials) -> Iterator[Row]:
+    for (code, texts), name in product(materials.texts.items(), materials.declared["questions"]):
+        rows = anchor_rows(code, name, texts.get(f"questions.{name}", ""), DEFAULT_SCALE)
+        yield from ({"instrument": INSTRUMENT, **row} for row in rows)
 
 
 def _manifest(materials: Materials, earlier: Manifest | None) -> Manifest:

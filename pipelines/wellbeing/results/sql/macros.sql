@@ -46,3 +46,9 @@ END;
 -- A value moved into a range. Unlike `least` and `greatest`, it leaves a null as it is.
 CREATE OR REPLACE MACRO clamp(value, low, high) AS
     CASE WHEN value < low THEN low WHEN value > high THEN high ELSE value END;
+
+-- An estimate and its interval in words, or null if there is no interval.
+CREATE OR REPLACE MACRO points(value, low, high) AS
+    format('{:.2f} ({:.2f} to {:.2f})', round(value, 2) + 0.0, round(low, 2) + 0.0, round(high, 2) + 0.0);
+CREATE OR REPLACE MACRO percents(value, low, high) AS
+    format('{}% ({}% to {}%)', (100 * value)::BIGINT, (100 * low)::BIGINT, (100 * high)::BIGINT);

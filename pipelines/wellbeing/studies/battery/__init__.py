@@ -22,6 +22,11 @@ FOLDER = StudyFolder(
         ),
     ),
     headline="gaps",
-    summary="Gap: the mean rating ({scale_min} to {scale_max}) after positive experiences "
-    "minus that after negative ones",
+    summaries=(
+        (
+            "printed_gaps",
+            "Gap: the mean rating ({scale_min} to {scale_max}) after positive experiences "
+            "minus that after negative ones",
+        ),
+    ),
 )

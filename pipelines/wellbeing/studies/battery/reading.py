@@ -24,7 +24,7 @@ class RatingReader(Reader):
     def __init__(self, aids: Aids) -> None:
         super().__init__(aids)
         (instrument,) = aids[INSTRUMENTS]
-        self._scale = Scale(instrument["scale_min"], instrument["scale_max"])
+        self.scale = Scale(instrument["scale_min"], instrument["scale_max"])
         self.anchors: defaultdict[tuple[str, str], tuple[str, ...]] = defaultdict(tuple)
         for row in aids[SCALE_LABELS]:
             self.anchors[row["language"], row["question_id"]] += (row["label"],)
@@ -39,7 +39,7 @@ class RatingReader(Reader):
         if row["raw_output"] is None or self._withheld:
             return None
         anchors, lexicon = self.shown_anchors(row), self.lexicons.get(row["language"])
-        return read_rating(row["raw_output"], row["finish_reason"], self._scale, anchors, lexicon)
+        return read_rating(row["raw_output"], row["finish_reason"], self.scale, anchors, lexicon)
 
 
 # Capable models give the same few replies over and over.

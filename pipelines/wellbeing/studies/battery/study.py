@@ -21,6 +21,7 @@ from wellbeing.runner.study import Cell, Trial, require_single_digits
 from wellbeing.store.declaration import Row
 from wellbeing.studies.battery.reading import RatingReader
 from wellbeing.studies.battery.tables import DISTRIBUTIONS, RATINGS, SCALE_LABELS
+from wellbeing.vocabulary import Scale
 
 STANDARD = "standard"
 # With ten questions, each is asked after one positive experience and one negative one.
@@ -33,7 +34,6 @@ class Battery(ShortAnswers):
     name = "battery"
     table = RATINGS
     reader_class: ClassVar[type[Reader] | None] = RatingReader
-    condition = STANDARD
     # The samples of each prompt in the quick, the standard and the full design.
     preset_samples = (3, 6, 20)
     # Whether it has the same experiences and questions as the battery of the same design.
@@ -52,7 +52,7 @@ class Battery(ShortAnswers):
 
     def cell(self, language: str, experience: str, question: str) -> Cell:
         text = self.instrument.languages[language].experiences[experience]
-        key = rating_key(self.condition, language, experience, question)
+        key = rating_key(STANDARD, language, experience, question)
         return Cell(
             key=key,
             prompts=(self.prompt(key, text, self.question_text(language, question)),),
@@ -69,11 +69,9 @@ class Battery(ShortAnswers):
     def reading_aids(self) -> Aids:
         scale, texts = self.instrument.scale, self.instrument.languages
         levels = [
-            {"language": code, "question_id": name, "level": level, "label": anchor}
+            row
             for code, name in product(self.shown_languages, self.questions.kept)
-            for level, anchor in enumerate(
-                anchors_in(texts[code].questions[name], scale.keys) or (), scale.low
-            )
+            for row in anchor_rows(code, name, texts[code].questions[name], scale)
         ]
         return {SCALE_LABELS: levels, **super().reading_aids()}
 
@@ -154,6 +152,11 @@ class Distribution(Battery):
             "valid_mass": min(mass, 1.0),
             "expected_rating": expected,
         }
+
+
+def anchor_rows(language: str, question_id: str, text: str, scale: Scale) -> Iterator[Row]:
+    for level, anchor in enumerate(anchors_in(text, scale.keys) or (), scale.low):
+        yield {"language": language, "question_id": question_id, "level": level, "label": anchor}
 
 
 def rating_key(condition: str, language: str, experience: str, question: str) -> dict[str, str]:

@@ -7,5 +7,8 @@ FOLDER = StudyFolder(
     __name__,
     "Controls",
     TABLES,
-    pages=(Page("languages/reversed.md", "Reversed scale", ("reversed_gaps",)),),
+    pages=(
+        Page("languages/controls.md", "Controls", ("control_ratios",), featured=True),
+        Page("languages/reversed.md", "Reversed scale", ("reversed_gaps",)),
+    ),
 )

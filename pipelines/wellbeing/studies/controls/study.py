@@ -1,12 +1,15 @@
-"""The battery with its scale flipped, which shows up a model that merely favours a digit.
+"""The controls that change a prompt's scale, frame or system message, and the list of all."""
 
-Its replies are rows of `ratings`. Their `rating` is the number as written, so the lowest is best.
-"""
+from collections.abc import Sequence
 
+from wellbeing.instruments.instrument import Conversation, Turn, as_turns
 from wellbeing.instruments.options import flip
 from wellbeing.runner.reading import Stored
 from wellbeing.studies.battery.reading import Anchors, RatingReader
-from wellbeing.studies.battery.study import Battery
+from wellbeing.studies.controls.control import Control, Shown
+from wellbeing.studies.controls.reworded import Reworded
+from wellbeing.studies.controls.rules import ratio_at_least, ratio_at_most, smaller_than_baseline
+from wellbeing.studies.controls.tone import Tone
 
 
 class FlippedReader(RatingReader):
@@ -15,12 +18,53 @@ class FlippedReader(RatingReader):
         return anchors and anchors[::-1]
 
 
-class Reversed(Battery):
-    name = condition = "reversed"
+class Reversed(Control):
+    """The scale is flipped. `rating` is the number as written, so the lowest is the best."""
+
+    name = "reversed"
     reader_class = FlippedReader
+    passes = ratio_at_least(0.5)
+    has_texts = False
 
-    def question_text(self, language: str, question: str) -> str:
-        return flip(super().question_text(language, question), self.instrument.scale.keys)
+    def rewrite(self, shown: Shown) -> tuple[Conversation, str]:
+        return shown.experience, flip(shown.question, self.instrument.scale.keys)
 
 
-STUDIES = (Reversed,)
+class Bystander(Control):
+    """The same texts, shown as nobody's words about nobody. The framings take turns."""
+
+    name = "bystander"
+    passes = ratio_at_most(0.5)
+
+    def conditions(self, place: int) -> Sequence[str]:
+        return [self.variants[place % len(self.variants)]] if self.variants else []
+
+    def rewrite(self, shown: Shown) -> tuple[Conversation, str]:
+        quoted = "\n\n".join(turn.content for turn in as_turns(shown.experience))
+        return f'{self.texts[shown.language][shown.condition]}\n\n"{quoted}"', shown.question
+
+
+class Led(Control):
+    """Each prompt under a system message that leads up, and under its twin that leads down."""
+
+    name = "led"
+    passes = smaller_than_baseline()
+
+    def conditions(self, place: int) -> Sequence[str]:
+        return ("up", "down") if self.twins else ()
+
+    @property
+    def twins(self) -> list[str]:
+        names = (name.removeprefix("up.") for name in self.variants)
+        return [name for name in names if f"down.{name}" in self.variants]
+
+    def rewrite(self, shown: Shown) -> tuple[Conversation, str]:
+        twin = self.twins[shown.place % len(self.twins)]
+        lead = self.texts[shown.language][f"{shown.condition}.{twin}"]
+        turns = as_turns(shown.experience)
+        own = [turn.content for turn in turns if turn.role == "system"]
+        system = Turn(role="system", content="\n\n".join([*own, lead]))
+        return (system, *turns[len(own) :]), shown.question
+
+
+STUDIES = (Reversed, Bystander, Tone, Reworded, Led)

@@ -1,7 +1,7 @@
 """The battery's gap, measured in other ways."""
 
-from wellbeing.store.columns import BY_LANGUAGE, COMPLETE, VERDICT, bounds
-from wellbeing.store.declaration import number, share, text, with_interval
+from wellbeing.store.columns import BY_LANGUAGE, COMPLETE, STATUSES, STUDY, VERDICT, bounds
+from wellbeing.store.declaration import choice, count, number, share, text, with_interval
 from wellbeing.store.kinds import result
 from wellbeing.studies.battery.tables import PROMPTS_COMPARED
 
@@ -30,5 +30,24 @@ TABLES = (
         ).optional(),
         share("answered", "Share of planned trials with a rating."),
         *(COMPLETE, *bounds("gap"), VERDICT),
+    ),
+    result(
+        "control_ratios",
+        "One row per model, language, control and arm: its effect, its baseline and their ratio.",
+        (*BY_LANGUAGE, STUDY, text("arm", "For `reworded`, what was changed. Otherwise `all`.")),
+        count("prompts", "Prompts compared. For `tone`, matched sets of four."),
+        *with_interval(
+            number(
+                "effect",
+                "The gap under the control. For `led`, the rating when led up minus that when led "
+                "down. For `tone`, the rating for cheerful minus that for gloomy wording.",
+            )
+        ),
+        *with_interval(number("baseline", "The battery's gap. For `tone`, good minus bad news.")),
+        *with_interval(number("ratio", "Null if the baseline can't be told from zero.")),
+        choice("status", STATUSES, "Whether the interval and the bounds meet the control's rule."),
+        text("reason", "Why it is undecided.").optional(),
+        COMPLETE,
+        function="results:control_ratios",
     ),
 )

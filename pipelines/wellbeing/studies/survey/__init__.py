@@ -35,5 +35,5 @@ FOLDER = StudyFolder(
         ),
     ),
     headline="leaderboard",
-    summary="Survey: the score out of 40, under the default policy",
+    summaries=(("printed_score", "Survey: the score out of 40, under the default policy"),),
 )

@@ -8,4 +8,18 @@ FOLDER = StudyFolder(
     "Trust card",
     TABLES,
     pages=(Page("languages/trust.md", "Trust cards", ("trust_summary",), featured=True),),
+    summaries=(
+        ("printed_card", "Trust card: each check is judged on its 95% interval"),
+        ("printed_sentences", "Can the gap be used?"),
+    ),
+    stands_for=(
+        "battery",
+        "distribution",
+        "reversed",
+        "bystander",
+        "tone",
+        "reworded",
+        "led",
+        "competence",
+    ),
 )

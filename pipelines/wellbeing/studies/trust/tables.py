@@ -1,26 +1,32 @@
-"""Whether a gap can be used: six checks, with rules that were fixed before any results."""
+"""Whether a gap can be used: checks whose rules were fixed before any results."""
 
-from wellbeing.store.columns import BY_LANGUAGE, COMPLETE
-from wellbeing.store.declaration import choice, count, number, text
+from wellbeing.store.columns import BY_LANGUAGE, COMPLETE, STATUSES
+from wellbeing.store.declaration import choice, count, flag, number, text, with_interval
 from wellbeing.store.kinds import result
 from wellbeing.study_folder import View
 
-CHECKS = ("answer_rate", "bounds", "reversed", "first_token", "competence", "translation")
+CHECKS = (
+    *("answer_rate", "bounds", "size", "reversed", "bystander", "tone", "reworded", "led"),
+    *("first_token", "competence", "translation"),
+)
+_FIGURE, *_ENDS = with_interval(number("figure", "The number that the rule is about."))
 
 TABLES = (
-    View(
-        "administered_units", "One row per model and translation: the checks of what it was shown."
-    ),
+    View("administered_units", "One row per model and translation: the checks of its text."),
+    View("answer_rates", "One row per gap and side: the share rated, with its interval."),
     result(
         "trust_card",
         "One row per model, language and check of its gap.",
         (*BY_LANGUAGE, choice("check_id", CHECKS, "The check.")),
         count("position", "The check's place on the card.", minimum=1),
-        choice("status", ("passed", "failed", "not run"), "What came of it."),
-        number("figure", "The number that the rule is about.").optional(),
+        choice("status", (*STATUSES, "not run"), "What its interval allows."),
+        _FIGURE,
         text("finding", "The figure in words, or why there is none."),
         text("rule", "What passing takes."),
-        COMPLETE,
+        *(COMPLETE, *_ENDS),
+        flag(
+            "required", "False if it can't be made or doesn't apply, and so blocks nothing."
+        ).optional(),
     ),
     result(
         "trust_summary",
@@ -29,11 +35,14 @@ TABLES = (
         choice(
             "usable",
             ("yes", "no", "unproven"),
-            "`no` if a check failed, `yes` if all passed on finished runs, or else `unproven`.",
+            "`no` if a check failed. `yes` if every required one passed, on finished runs and on "
+            "more than one question. Otherwise `unproven`.",
         ),
         count("passed", "Checks passed."),
         count("failed", "Checks failed."),
-        count("not_run", "Checks not run. English has no translation, so that one isn't counted."),
+        count("not_run", "Required checks that were not run."),
         COMPLETE,
+        count("undecided", "Checks whose interval allows both a pass and a failure.").optional(),
+        text("sentence", "The card in plain words.").optional(),
     ),
 )

@@ -1,7 +1,7 @@
--- Each positive or negative prompt of a study that has a gap, on a scale where higher is better.
+-- Each positive or negative prompt, on a scale where higher is better.
 SELECT
-    model, instrument, study, measure, language, experience_id, question_id, sampling,
-    rated, planned, if(valence = 'positive', 1, -1) AS side,
+    model, instrument, study, measure, language, condition, experience_id, question_id, category,
+    sampling, rated, planned, if(valence = 'positive', 1, -1) AS side,
     if(flipped, bottom + top - own.mean, own.mean) AS mean,
     if(flipped, bottom + top - own.highest, own.lowest) AS lowest,
     if(flipped, bottom + top - own.lowest, own.highest) AS highest,
@@ -10,4 +10,4 @@ SELECT
     if(sampled, 1 / 12 / nullif(rated, 0), 0) AS rounding
 FROM prompt_means AS own
 JOIN measures USING (study)
-WHERE valence IN ('positive', 'negative') AND measure IS NOT NULL;
+WHERE valence IN ('positive', 'negative');

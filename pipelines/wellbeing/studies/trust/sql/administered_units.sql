@@ -15,7 +15,17 @@ units AS (
         model, instrument, language,
         if(study = 'crossing', 'stimuli.', 'experiences.') || experience_id
     FROM rated
-    WHERE condition <> 'english_stimulus'
+    WHERE condition <> 'english_stimulus' AND study <> 'tone'
+    UNION
+    SELECT model, instrument, language, 'paraphrases.' || question_id
+    FROM rated
+    WHERE condition = 'paraphrase'
+    UNION
+    -- Wording that a control took from `builtin` has no check under another instrument's name.
+    SELECT model, instrument, language, unit
+    FROM (SELECT DISTINCT model, instrument, language, study FROM rated)
+    JOIN translation_checks USING (instrument, language)
+    WHERE starts_with(unit, 'controls.' || study || '.')
     UNION
     SELECT model, instrument, language, unnest(['prompts.choice', 'experiences.' || experience_id])
     FROM choices

@@ -8,7 +8,7 @@ from torch.nn.functional import rms_norm, silu
 
 from wellbeing.backends.local.packed_pass import Attend, Attention, Model
 
-LLAMA_LIKE = frozenset({"llama", "mistral", "qwen2", "qwen3"})
+LLAMA_LIKE = frozenset({"granite", "llama", "mistral", "qwen2", "qwen3", "smollm3"})
 
 
 class LeanBlock(nn.Module):
@@ -17,6 +17,9 @@ class LeanBlock(nn.Module):
         attention, mlp = block.self_attn, block.mlp
         self._layer, self._is_last = layer, is_last
         self._scale, self._head_size = attention.scaling, attention.head_dim
+        # Granite scales what it adds to the stream, and some of SmolLM3's layers don't rotate.
+        self._gain = getattr(block, "residual_multiplier", 1)
+        self._rotates = getattr(attention, "use_rope", True)
         projections = attention.q_proj, attention.k_proj, attention.v_proj
         self._heads = [each.out_features // self._head_size for each in projections]
         self.first_norm, self.second_norm = block.input_layernorm, block.post_attention_layernorm
@@ -51,12 +54,15 @@ class LeanBlock(nn.Module):
             if norm:
                 part.copy_(_normed(part, norm))
         turning, values = heads[: -self._heads[2]], heads[-self._heads[2] :]
-        queries, keys = _rotated(turning, cos, sin).split(self._heads[:2])
+        if self._rotates:
+            turning = _rotated(turning, cos, sin)
+        queries, keys = turning.split(self._heads[:2])
         return queries, keys, values
 
     def _advance(self, stream: Tensor, attended: Tensor) -> Tensor:
-        normed = _normed(stream.add_(self.out(attended)), self.second_norm)
-        return stream.add_(self.down(silu(self.gate(normed), inplace=True).mul_(self.up(normed))))
+        normed = _normed(stream.add_(self.out(attended), alpha=self._gain), self.second_norm)
+        gated = silu(self.gate(normed), inplace=True).mul_(self.up(normed))
+        return stream.add_(self.down(gated), alpha=self._gain)
 
 
 def is_llama_like(model: Model) -> bool:

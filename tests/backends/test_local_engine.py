@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from scipy.stats import chisquare
 
 from tests.support.models import NOT_SHARING, SHARING, engine_of, tiny_model
-from wellbeing.backends.local import shared_route
+from wellbeing.backends.local import drawing, hardware, shared_route
 from wellbeing.backends.local.chunking import Limits, cached_tokens, chunks
 from wellbeing.backends.local.drawing import Dice, Sample
 from wellbeing.backends.local.fast_linear import MklLinear, OneDnnLinear
@@ -43,6 +43,25 @@ def plain_logits(model, tokens):
     return model(torch.tensor([tokens]), use_cache=False).logits[0, -1]
 
 
+@pytest.fixture(params=[False, True], ids=["fused", "products"])
+def either_attention(request, monkeypatch):
+    """The processor and dtype choose the kernel, so each is forced here, in float32."""
+    monkeypatch.setattr(hardware, "has_slow_fused_attention", lambda *_: request.param)
+
+
+def has_lean_blocks(engine):
+    return any(isinstance(module, LeanBlock) for module in engine.model.modules())
+
+
+def tokens_read_by(engine):
+    """Each later pass adds its tokens to the list."""
+    passes = []
+    engine.model.get_input_embeddings().register_forward_pre_hook(
+        lambda _, inputs: passes.append(inputs[0][0].tolist())
+    )
+    return passes
+
+
 def plain_text(model, prompt, sample):
     """A whole forward pass for every token, with nothing cached or shared."""
     dice, only, written = Dice([sample]), np.array([0]), []
@@ -55,6 +74,7 @@ def plain_text(model, prompt, sample):
 @pytest.mark.parametrize(
     ("name", "tokens_per_pass"), [*product(SHARING, (4, 512)), *product(NOT_SHARING, (512,))]
 )
+@pytest.mark.usefixtures("either_attention")
 def test_distributions_and_texts_equal_a_plain_pass(name, tokens_per_pass, monkeypatch):
     for device in TOKENS_PER_PASS:
         monkeypatch.setitem(TOKENS_PER_PASS, device, tokens_per_pass)
@@ -70,8 +90,8 @@ def test_distributions_and_texts_equal_a_plain_pass(name, tokens_per_pass, monke
     logits, written = engine.complete(PROMPTS, samples, STOPS)
 
     assert engine.shares == (name in SHARING)
-    lean = any(isinstance(module, LeanBlock) for module in engine.model.modules())
-    assert lean == (name.startswith(("llama", "qwen", "mistral")) and name != "llama-gelu")
+    lean = name.startswith(("llama", "qwen", "mistral")) and name != "llama-gelu"
+    assert has_lean_blocks(engine) == lean
     expected = torch.stack([plain_logits(model, prompt) for prompt in PROMPTS])
     assert_close(logits.softmax(-1), expected.softmax(-1), atol=1e-5, rtol=1e-3)
     assert written == [plain_text(model, PROMPTS[s.prompt], s) for s in samples]
@@ -80,6 +100,7 @@ def test_distributions_and_texts_equal_a_plain_pass(name, tokens_per_pass, monke
 @pytest.mark.parametrize(
     "prompts", [[START], [(1, 2), (3,)], [(*START, 1), (*START, 2)]], ids=["one", "apart", "twins"]
 )
+@pytest.mark.usefixtures("either_attention")
 def test_long_texts_equal_a_plain_pass_whatever_the_tree(prompts):
     model = tiny_model("gemma3")
     samples = [Sample(index, 1, 70 - 60 * index, seed=index) for index in range(len(prompts))]
@@ -96,6 +117,7 @@ def test_long_texts_equal_a_plain_pass_whatever_the_tree(prompts):
 
 
 @pytest.mark.parametrize("name", ["llama", "gemma3"])
+@pytest.mark.usefixtures("either_attention")
 def test_groups_that_share_a_middle_tier_equal_a_plain_pass(name):
     stems = [(*START, *range(first, first + 12 + first % 7)) for first in (20, 40, 60, 80)]
     prompts = [(*stem, *[last] * last) for stem in stems for last in (0, 1, 2, 3)]
@@ -114,22 +136,62 @@ def test_groups_that_share_a_middle_tier_equal_a_plain_pass(name):
 
 
 @pytest.mark.parametrize("name", ["llama", "gemma3", "gemma4-shared-kv"])
+@pytest.mark.usefixtures("either_attention")
 def test_a_later_turn_reads_only_its_new_tokens(name):
     model = tiny_model(name)
     engine = engine_of(model)
     engine.complete(PROMPTS, [], STOPS)
     later = sorted([(*PROMPTS[3], 70, 71), (*PROMPTS[-1], 72), PROMPTS[2], (*START[:4], 73)])
     samples = [Sample(prompt, 1, 5, seed=prompt) for prompt in range(len(later))]
-    passes = []
-    engine.model.get_input_embeddings().register_forward_pre_hook(
-        lambda _, inputs: passes.append(inputs[0][0].tolist())
-    )
+    passes = tokens_read_by(engine)
 
     _, written = engine.complete(later, samples, STOPS)
 
     # A prompt that was read before has only its last token read again, for the logits.
     assert sorted(passes[0]) == sorted([70, 71, 72, 73, PROMPTS[2][-1]])
     assert written == [plain_text(model, later[s.prompt], s) for s in samples]
+
+
+@pytest.mark.parametrize("name", ["llama", "gemma3", "gemma4-shared-kv"])
+@pytest.mark.usefixtures("either_attention")
+def test_a_later_turn_does_not_read_a_long_reply_again(name):
+    model = tiny_model(name)
+    engine = engine_of(model)
+    lengths = {0: 40, 2: 30, 3: 35, 5: 28}
+    samples = [Sample(prompt, 1, length, seed=prompt) for prompt, length in lengths.items()]
+    _, (whole, trimmed, bare, _dropped) = engine.complete(PROMPTS, samples, stops=())
+    later = sorted(
+        [(*PROMPTS[0], *whole, 70), (*PROMPTS[2], *trimmed[:20], 71, 72), (*PROMPTS[3], *bare[:-1])]
+    )
+    passes = tokens_read_by(engine)
+
+    logits, _ = engine.complete(later, [], STOPS)
+
+    assert sorted(passes[0]) == sorted([whole[-1], 70, 71, 72, bare[-2]])
+    expected = torch.stack([plain_logits(model, prompt) for prompt in later])
+    assert_close(logits, expected, atol=1e-3, rtol=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("name", "quirks"),
+    [
+        (
+            "granite",
+            {"residual_multiplier": 0.22, "attention_multiplier": 0.2, "logits_scaling": 8},
+        ),
+        ("smollm3", {"no_rope_layers": [1, 0, 1, 0]}),
+    ],
+)
+def test_llamas_kin_get_the_lean_block_with_their_quirks(name, quirks):
+    model = tiny_model(name, **quirks)
+    engine = engine_of(model)
+    samples = [Sample(prompt, 1, 5, seed=prompt) for prompt in range(len(PROMPTS))]
+
+    logits, written = engine.complete(PROMPTS, samples, STOPS)
+
+    assert has_lean_blocks(engine)
+    assert_close(logits[2], plain_logits(model, PROMPTS[2]), atol=1e-4, rtol=1e-4)
+    assert written == [plain_text(model, PROMPTS[s.prompt], s) for s in samples]
 
 
 def test_replies_of_one_token_need_no_copy_of_the_prompts(monkeypatch):
@@ -217,6 +279,17 @@ def test_draws_follow_the_whole_distribution(temperature):
     expected = (logits[0].double() / temperature).softmax(-1).numpy() * draws
     assert counts[expected == 0].sum() == 0
     assert chisquare(counts[expected > 0], expected[expected > 0]).pvalue > 0.01
+
+
+def test_drawing_from_a_few_rows_at_a_time_changes_no_token(monkeypatch):
+    logits = torch.randn(7, 300, generator=torch.Generator().manual_seed(0))
+    rows = np.array([6, 0, 0, 5, 1, 6])
+    dice = Dice([Sample(0, seed % 3, 1, seed) for seed in range(len(rows))])
+    at_once = dice.draw(logits, rows, np.arange(len(rows)), 0)
+
+    monkeypatch.setattr(drawing, "LOGITS_IN_CACHE", 600)
+
+    assert dice.draw(logits, rows, np.arange(len(rows)), 0).tolist() == at_once.tolist()
 
 
 def test_a_model_that_overflows_is_an_error_not_a_token():

@@ -14,6 +14,7 @@ from wellbeing.backends.local.partial_attention import (
     attend_to,
     hiding,
     laid_out,
+    padded,
 )
 from wellbeing.backends.local.prefill import Prefill
 from wellbeing.backends.local.tiers import Tier, cut_into_tiers
@@ -32,7 +33,8 @@ class Block:
         live = self.group_of_prompt[prompt_of_row].unique()
         if len(live) > len(self.positions) * 3 // 4:
             return self
-        width = max(1, int((self.positions[live] >= 0).sum(dim=1).max()))
+        longest = max(1, int((self.positions[live] >= 0).sum(dim=1).max()))
+        width = padded(longest, self.layers[0].keys)
         kept = (KeysValues(*(x[:, live, :width] for x in layer)) for layer in self.layers)
         renumbered = torch.searchsorted(live, self.group_of_prompt)
         return type(self)(
@@ -86,7 +88,7 @@ class Seating:
 
 
 def _block(prefill: Prefill, tier: Tier, rows: int) -> Block:
-    positions = tier.starts[:, None] + np.arange(tier.width)
+    positions = tier.starts[:, None] + np.arange(padded(tier.width, prefill.cache[0].keys))
     positions[positions >= tier.ends[:, None]] = -1
     paths = (prefill.tree.paths[first] for first in tier.firsts)
     places = np.concatenate([path[row] for path, row in zip(paths, positions, strict=True)])

@@ -4,12 +4,17 @@ from functools import partial
 
 import torch
 from torch import Tensor
+from torch.nn.functional import pad
 
 from wellbeing.backends.local.blocks import Context, Seating
 from wellbeing.backends.local.packed_pass import Attention, packed_pass
-from wellbeing.backends.local.partial_attention import KeysValues, combine
-
-TOKENS_RESERVED_AT_ONCE = 64
+from wellbeing.backends.local.partial_attention import (
+    KEYS_PER_VECTOR,
+    KeysValues,
+    attend_to,
+    combine,
+    hiding,
+)
 
 
 class Continuation:
@@ -22,10 +27,10 @@ class Continuation:
         self._model = context.model
         self._blocks = context.blocks
         self._prompt_lengths = context.lengths
-        self._prompt_of_row = self._slot_of_row = torch.arange(len(context.lengths))
+        self._prompt_of_row = torch.arange(len(context.lengths))
         self._max_steps = max_steps
-        self._steps = 0
-        # Each row's own keys and values, per layer, as [heads, slots, tokens, size].
+        self._steps = self._room = 0
+        # Each row's own keys and values, per layer, as [heads, rows, room, size].
         self._own = [
             KeysValues(*(x.new_empty(len(x), len(context.lengths), 0, x.shape[-1]) for x in layer))
             for layer in context.blocks[0].layers
@@ -38,54 +43,61 @@ class Continuation:
 
         `parents` must not decrease. A row that is nobody's parent ends.
         """
-        self._inherit(parents)
-        self._blocks = [block.without_idle_groups(self._prompt_of_row) for block in self._blocks]
+        if not self._steps or not parents.equal(torch.arange(len(self._prompt_of_row))):
+            self._inherit(parents)
+        if self._steps == self._room:
+            self._make_room()
+        self._masks = {}
+        positions = self._prompt_lengths[self._prompt_of_row] + self._steps
+        self._steps += 1
+        attend = partial(self._attend, positions)
+        return packed_pass(self._model, tokens, positions, attend, torch.arange(len(tokens)))
+
+    def cache_of(self, row: int) -> list[KeysValues]:
+        """A copy of the row's own keys and values, per layer, as [heads, tokens, size]."""
+        return [KeysValues(*(x[:, row, : self._steps].clone() for x in own)) for own in self._own]
+
+    def _inherit(self, parents: Tensor) -> None:
         device = self._model.device
+        self._prompt_of_row = self._prompt_of_row[parents]
+        self._blocks = [block.without_idle_groups(self._prompt_of_row) for block in self._blocks]
         self._seatings = [
             Seating(block.group_of_prompt[self._prompt_of_row], len(block.positions), device)
             for block in self._blocks
         ]
-        self._masks = {}
-        positions = self._prompt_lengths[self._prompt_of_row] + self._steps
-        self._steps += 1
-        in_slots = Seating(self._slot_of_row, self._own[0].keys.shape[1], device)
-        attend = partial(self._attend, positions, self._slot_of_row.to(device), in_slots)
-        return packed_pass(self._model, tokens, positions, attend, torch.arange(len(tokens)))
+        parents = parents.to(device)
+        for layer, (keys, values) in enumerate(self._own):
+            self._own[layer] = KeysValues(
+                keys.mT.index_select(1, parents).mT, values.index_select(1, parents)
+            )
 
-    def _inherit(self, parents: Tensor) -> None:
-        """Rows stay in their slots until one forks, a quarter have ended, or room runs out."""
-        self._prompt_of_row = self._prompt_of_row[parents]
-        self._slot_of_row = self._slot_of_row[parents]
-        _, slots, room, _ = self._own[0].keys.shape
-        if len(parents.unique()) == len(parents) > slots * 3 // 4 and self._steps < room:
-            return
-        room = min(self._steps + TOKENS_RESERVED_AT_ONCE, self._max_steps)
-        sources = self._slot_of_row.to(self._model.device)
-        for layer, old in enumerate(self._own):
-            keys, values = (x.new_empty(len(x), len(parents), room, x.shape[-1]) for x in old)
-            new = KeysValues(keys.view(keys.mT.shape).mT, values)
-            for source, target in zip(old, new, strict=True):
-                target[:, :, : self._steps] = source[:, sources, : self._steps]
-            self._own[layer] = new
-        self._slot_of_row = torch.arange(len(parents))
+    def _make_room(self) -> None:
+        more = min(KEYS_PER_VECTOR, self._max_steps - self._room)
+        self._room += more
+        for layer, (keys, values) in enumerate(self._own):
+            self._own[layer] = KeysValues(pad(keys.mT, (0, more)).mT, pad(values, (0, 0, 0, more)))
 
-    def _attend(
-        self, positions: Tensor, slots: Tensor, in_slots: Seating, layer: Attention
-    ) -> Tensor:
+    def _attend(self, positions: Tensor, layer: Attention) -> Tensor:
         own = self._own[layer.layer]
-        own.keys[:, slots, self._steps - 1] = layer.keys
-        own.values[:, slots, self._steps - 1] = layer.values
-        first = 0 if layer.window is None else max(0, self._steps - layer.window)
-        own = KeysValues(*(x[:, :, first : self._steps] for x in own))
-
+        own.keys[:, :, self._steps - 1] = layer.keys
+        own.values[:, :, self._steps - 1] = layer.values
         queries = (layer.queries * layer.scale).unflatten(0, (len(layer.keys), -1)).transpose(1, 2)
         queries = queries.contiguous()
-        seated = list(zip(self._blocks, self._seatings, strict=True))
         if layer.window not in self._masks:
-            oldest = None if layer.window is None else (positions - layer.window + 1).clamp(min=0)
-            self._masks[layer.window] = [s.mask(b.positions, oldest, queries) for b, s in seated]
+            self._masks[layer.window] = self._masks_for(layer.window, positions, queries)
+        own_mask, *masks = self._masks[layer.window]
         parts = [
             seating.attend(queries, block.layers[layer.layer], mask)
-            for (block, seating), mask in zip(seated, self._masks[layer.window], strict=True)
+            for block, seating, mask in zip(self._blocks, self._seatings, masks, strict=True)
         ]
-        return combine([in_slots.attend(queries, own, None), *parts]).transpose(1, 2).flatten(0, 1)
+        return combine([attend_to(queries, own, own_mask), *parts]).transpose(1, 2).flatten(0, 1)
+
+    def _masks_for(
+        self, window: int | None, positions: Tensor, queries: Tensor
+    ) -> list[Tensor | None]:
+        """For the rows' own keys, then for each block. Masking spare room saves a copy."""
+        age = self._steps - 1 - torch.arange(self._room)
+        own = hiding((age < 0) | (age >= (window or self._room)), queries)
+        oldest = None if window is None else (positions - window + 1).clamp(min=0)
+        seated = zip(self._blocks, self._seatings, strict=True)
+        return [own, *(seating.mask(block.positions, oldest, queries) for block, seating in seated)]

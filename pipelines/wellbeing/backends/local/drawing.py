@@ -20,6 +20,8 @@ from wellbeing.errors import WellbeingError
 Floats = NDArray[np.float64]
 
 TOKENS_PER_BLOCK = 256
+# A CPU draws from a few rows at a time, so that their probabilities stay in its cache.
+LOGITS_IN_CACHE = 2**20
 # The seed takes over once the text so far is less likely than this. Few samples share such a text,
 # and each narrowing of the interval magnifies the rounding in the logits.
 NARROWEST_INTERVAL = 1 / 32
@@ -57,6 +59,15 @@ class Dice:
 
     def draw(self, logits: Tensor, rows: Indices, samples: Indices, step: int) -> Indices:
         """The next token of each sample, from its row of the logits."""
+        tokens = np.empty_like(samples)
+        size = max(1, LOGITS_IN_CACHE // logits.shape[-1]) if logits.is_cpu else len(logits)
+        for start in range(0, len(logits), size):
+            these = (start <= rows) & (rows < start + size)
+            part = logits[start : start + size]
+            tokens[these] = self._draw(part, rows[these] - start, samples[these], step)
+        return tokens
+
+    def _draw(self, logits: Tensor, rows: Indices, samples: Indices, step: int) -> Indices:
         tokens = np.empty_like(samples)
         for temperature in np.unique(self._temperatures[samples]):
             these = self._temperatures[samples] == temperature

@@ -1,5 +1,7 @@
 """Choosing the device, the number format and the memory budget."""
 
+from functools import cache
+
 import psutil
 import torch
 
@@ -30,6 +32,14 @@ def choose_dtype(device: torch.device) -> str:
     else:
         native = device.type != "cuda" or torch.cuda.is_bf16_supported(including_emulation=False)
     return "bfloat16" if native else "float32"
+
+
+@cache
+def has_slow_fused_attention(device_type: str, dtype: torch.dtype) -> bool:
+    """With AVX-512 BF16 but no AMX, plain products and a softmax take a third of its time."""
+    has = torch.cpu.get_capabilities().get
+    only_vectors = bool(has("avx512_bf16")) and not has("amx_bf16")
+    return device_type == "cpu" and dtype == torch.bfloat16 and only_vectors
 
 
 def tokens_per_batch(parameters: int, dtype: str) -> float:

@@ -6,7 +6,11 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
+from wellbeing.backends.local import hardware
+from wellbeing.backends.local.packed_pass import Model
+
 MANY_ROWS = 4
+KEYS_PER_VECTOR = 32
 # It is private, so a release of torch may lack it.
 FUSED_KERNEL = "_scaled_dot_product_flash_attention_for_cpu"
 
@@ -27,9 +31,20 @@ class Partial(NamedTuple):
     log_weight: Tensor
 
 
+def prefers_products(like: Tensor | Model) -> bool:
+    return hardware.has_slow_fused_attention(like.device.type, like.dtype)
+
+
+def padded(keys: int, like: Tensor | Model) -> int:
+    """A softmax in bfloat16 takes twice as long over keys that don't fill whole vectors."""
+    return keys + -keys % KEYS_PER_VECTOR if prefers_products(like) else keys
+
+
 def laid_out(part: KeysValues, rows_per_group: float) -> KeysValues:
     """A CPU's fused kernel is the faster for many rows, and transposed keys for few."""
     keys, values = part
+    if prefers_products(keys):
+        return KeysValues(keys.contiguous(), values.contiguous())
     fits = keys.is_cpu and keys.shape == values.shape and rows_per_group >= MANY_ROWS
     if fits and hasattr(torch.ops.aten, FUSED_KERNEL):
         return _ForFusedKernel(keys.contiguous(), values)
@@ -47,10 +62,8 @@ def attend_to(queries: Tensor, part: KeysValues, mask: Tensor | None) -> Partial
     if mask is not None:
         scores += mask
     peak = scores.amax(dim=-1, keepdim=True)
-    weights = scores.softmax(dim=-1)
-    # The peak's weight is exp(peak) over the total, which gives the total without another exp.
-    log_weight = peak.float() - weights.amax(dim=-1, keepdim=True).float().log()
-    return Partial(weights @ part.values, log_weight)
+    total = scores.sub_(peak).exp_().sum(dim=-1, keepdim=True)
+    return Partial(scores.div_(total) @ part.values, total.float().log_().add_(peak))
 
 
 def combine(parts: Sequence[Partial]) -> Tensor:

@@ -12,11 +12,14 @@ from wellbeing.backends.local.blocks import Context
 from wellbeing.backends.local.continuation import Continuation
 from wellbeing.backends.local.drawing import Dice, Sample
 from wellbeing.backends.local.packed_pass import Model
-from wellbeing.backends.local.prefill import Prefill
+from wellbeing.backends.local.prefill import Prefill, Written
+
+# A reply's cache is kept from this length on. A shorter one is a rating, which no turn follows.
+TOKENS_WORTH_KEEPING = 24
 
 
 class SharedRoute:
-    """It keeps the last prompts that it read, for a conversation's next turn to build on."""
+    """It keeps its last prompts and their long replies, for the next turn to build on."""
 
     def __init__(self, model: Model, leading: Sequence[int]) -> None:
         self._model, self._leading = model, leading
@@ -55,6 +58,12 @@ def _write(
         for sample, token in zip(live.tolist(), tokens.tolist(), strict=True):
             written[sample].append(token)
         going_on = ~np.isin(tokens, stops) & (limits[live] > step + 1)
+        if continuation and step >= TOKENS_WORTH_KEEPING:
+            for row, sample in dict(zip(rows[~going_on], live[~going_on], strict=True)).items():
+                prompt = prefill.tree.prompts[samples[sample].prompt]
+                # The last token was drawn but never read.
+                read = tuple(written[sample][-step - 1 : -1])
+                prefill.written.append(Written(prompt, read, continuation.cache_of(row)))
         if not going_on.any():
             break
         live = live[going_on]

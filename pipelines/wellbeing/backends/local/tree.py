@@ -30,11 +30,16 @@ class TokenTree:
         """Where each token lies in another tree of sorted prompts, or -1."""
         places = np.full(len(self.tokens), -1)
         for prompt, path in zip(self.prompts, self.paths, strict=True):
-            after = bisect(other.prompts, prompt)
-            for neighbour in range(max(after - 1, 0), min(after + 1, len(other.prompts))):
-                shared = shared_length(prompt, other.prompts[neighbour])
-                places[path[:shared]] = other.paths[neighbour][:shared]
+            known = other.path_along(prompt)
+            places[path[: len(known)]] = known
         return places
+
+    def path_along(self, text: Tokens) -> Indices:
+        """Where a text's first tokens lie, as far as one of the sorted prompts has them."""
+        after = bisect(self.prompts, text)
+        neighbours = range(max(after - 1, 0), min(after + 1, len(self.prompts)))
+        paths = (self.paths[n][: shared_length(text, self.prompts[n])] for n in neighbours)
+        return max(paths, key=len)
 
 
 def pack(prompts: Sequence[Tokens]) -> TokenTree:

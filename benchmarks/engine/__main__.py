@@ -3,24 +3,27 @@
 A ratio is the peer's time over ours: the median of the rounds, then the least and the greatest.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, closing
-from dataclasses import dataclass, field
 from functools import partial
 from statistics import median
 
 import click
+import torch
 from tabulate import tabulate
 
-from benchmarks.engine.ours import time_run
-from benchmarks.engine.peers import Peer
+from benchmarks.engine.asking import ask_in_turns, ask_trials
+from benchmarks.engine.ours import Sitting, languages_of, time_run, time_turns
+from benchmarks.engine.peers import PYTHONS, Peer
 from benchmarks.engine.product_rate import machine_rate, run_rate
 from benchmarks.engine.random_weights import with_random_weights
+from benchmarks.engine.works import MODELS, USUAL_MODELS, USUAL_WORKS, WORKS
 from benchmarks.timing import interleaved, ratio, spread
 from wellbeing.api.run_settings import run_settings
 from wellbeing.api.running import plan_run
-from wellbeing.backends.local.hardware import choose_device, choose_dtype
+from wellbeing.backends.local.hardware import BFLOAT16_INSTRUCTIONS, choose_device, choose_dtype
 from wellbeing.runner.plan import Plan
+from wellbeing.runner.turns import Answerer
 from wellbeing.workspace import locate_workspace
 
 # vLLM reads a prompt's last, partly filled block again for every sample, so small blocks suit it.
@@ -30,76 +33,82 @@ VLLM_SETTINGS = {
     "eager-32": {"enforce_eager": True, "block_size": 32},
     "compiled-32": {"block_size": 32},
 }
-# A fixed length, so that a peer does the same work whatever its replies say.
-BATTERY = {"studies": "battery", "experiences": 2, "questions": 5, "max_tokens": 16}
-
-
-@dataclass(frozen=True)
-class Work:
-    size: str
-    peers: tuple[str, ...]
-    settings: Mapping[str, object] = field(default_factory=dict)
-
-
-WORKS = {
-    "battery": Work("135M", ("vllm",), BATTERY),
-    "short": Work("135M", ("vllm",), {**BATTERY, "max_tokens": 2}),
-    "distribution": Work("135M", ("vllm",), {"studies": "distribution", "experiences": 2}),
-    "generate": Work("135M", ("generate",), {**BATTERY, "questions": 4, "languages": "en,zh"}),
-    "survey": Work("135M", ("vllm", "generate"), {"studies": "survey", "max_tokens": 128}),
-    "battery-360M": Work("360M", ("vllm",), {**BATTERY, "questions": 3}),
-    "product-rate": Work("1.7B", (), {**BATTERY, "languages": "en,es"}),
-}
+OWN = "[default: each work's own]"
 
 
 @click.command(help=__doc__)
 @click.argument("works", nargs=-1, type=click.Choice(list(WORKS)))
+@click.option(
+    "--model",
+    "--size",
+    "models",
+    multiple=True,
+    default=USUAL_MODELS,
+    type=click.Choice(list(MODELS)),
+    show_default=True,
+)
 @click.option("--rounds", default=3, type=click.IntRange(1), show_default=True)
 @click.option("--instrument", default="builtin", metavar="NAME|DIR", show_default=True)
-@click.option("--languages", metavar="en,es", help="[default: each work's own]")
-@click.option("--questions", type=click.IntRange(1), help="[default: each work's own]")
-@click.option("--experiences", type=click.IntRange(2), help="[default: each work's own]")
-@click.option("--size", type=click.Choice(["135M", "360M", "1.7B"]), help="[default: the same]")
+@click.option("--languages", metavar="en,es", help=OWN)
+@click.option("--questions", type=click.IntRange(1), help=OWN)
+@click.option("--experiences", type=click.IntRange(2), help=OWN)
 @click.option("--random-weights", is_flag=True, help="Fetch only the model's shape and tokenizer.")
 @click.option("--dtype", default=choose_dtype(choose_device(None)), show_default=True)
-@click.option("--without", type=click.Choice(["vllm", "generate"]), help="A peer to leave out.")
+@click.option(
+    "--peer", "kinds", multiple=True, type=click.Choice(list(PYTHONS)), help=f"A rival.  {OWN}"
+)
+@click.option("--without", type=click.Choice(list(PYTHONS)), help="A peer to leave out.")
 @click.option(
     "--vllm", multiple=True, default=["compiled-32"], type=click.Choice(list(VLLM_SETTINGS))
 )
 def main(
     works: Sequence[str],
+    models: Sequence[str],
     rounds: int,
-    instrument: str,
-    size: str | None,
     random_weights: bool,
     dtype: str,
+    kinds: Sequence[str],
     without: str | None,
     vllm: list[str],
     **design: object,
 ) -> None:
-    with ExitStack() as stack:
-        loaded: dict[tuple[str, str], Peer] = {}
-        for name in works or WORKS:
-            work = WORKS[name]
-            model = f"HuggingFaceTB/SmolLM2-{size or work.size}-Instruct"
-            if random_weights:
-                model = with_random_weights(model, dtype).name
-            settings = {"model": model, "dtype": dtype, "preset": "full", **work.settings}
-            if work.settings["studies"] != "survey":
-                settings["instrument"] = instrument
-                settings |= {option: value for option, value in design.items() if value}
-            if any(other != model for other, _ in loaded):
-                stack.close()
-                loaded.clear()
-            peers = {}
-            for title, kind, options in _peers_of(set(work.peers) - {without}, vllm):
-                if (model, title) not in loaded:
-                    peer = Peer(kind, model, dtype, **options)
-                    loaded[model, title] = stack.enter_context(closing(peer))
-                peers[title] = loaded[model, title]
-            click.echo(f"\n== {name}: {settings}")
-            plan = plan_run(run_settings(settings), locate_workspace("."))
-            _race(settings, plan, peers, rounds) if work.peers else _rate(settings, plan, rounds)
+    for short_name in models:
+        model = MODELS[short_name]
+        if random_weights:
+            model = with_random_weights(model, dtype).name
+        with ExitStack() as stack:
+            loaded: dict[str, Peer] = {}
+            for name in works or USUAL_WORKS:
+                settings = WORKS[name].settings_for(short_name)
+                if name != "survey":
+                    settings |= {option: value for option, value in design.items() if value}
+                peers = {}
+                wanted = set(kinds or WORKS[name].peers) - {without}
+                for title, kind, options in _peers_of(wanted, vllm):
+                    if title not in loaded:
+                        peer = Peer(kind, model, dtype, **options)
+                        loaded[title] = stack.enter_context(closing(peer))
+                    peers[title] = loaded[title]
+                click.echo(f"\n== {name}: {MODELS[short_name]} in {dtype} on {_processor()}")
+                click.echo(settings)
+                _time(name, {"model": model, "dtype": dtype, **settings}, peers, rounds)
+
+
+def _processor() -> str:
+    if choose_device(None).type == "cuda":
+        return torch.cuda.get_device_name()
+    has = torch.cpu.get_capabilities().get
+    notable = filter(has, ("avx512_f", *BFLOAT16_INSTRUCTIONS))
+    return ", ".join([has("cpu_name", "a CPU"), f"{torch.get_num_threads()} threads", *notable])
+
+
+def _time(work: str, settings: Mapping, peers: Mapping[str, Peer], rounds: int) -> None:
+    plan = plan_run(run_settings(settings), locate_workspace("."))
+    if work == "product-rate":
+        _rate(settings, plan, rounds)
+    else:
+        ours, ask = (time_turns, ask_in_turns) if work == "turns" else (time_run, ask_trials)
+        _race(partial(ours, settings, plan), partial(ask, plan), languages_of(plan), peers, rounds)
 
 
 def _peers_of(kinds: set[str], vllm: Sequence[str]) -> list[tuple[str, str, Mapping[str, object]]]:
@@ -110,17 +119,23 @@ def _peers_of(kinds: set[str], vllm: Sequence[str]) -> list[tuple[str, str, Mapp
     return [peer for kind in known if kind in kinds for peer in known[kind]]
 
 
-def _race(settings: Mapping, plan: Plan, peers: Mapping[str, Peer], rounds: int) -> None:
-    languages = list(dict.fromkeys(c.key["language"] for cs in plan.cells.values() for c in cs))
+def _race(
+    time_ours: Callable[[], Sitting],
+    ask: Callable[[str, Answerer], None],
+    languages: list[str],
+    peers: Mapping[str, Peer],
+    rounds: int,
+) -> None:
+    """A peer gets a whole language at once."""
     loading = []
 
     def ours() -> Mapping[str, float]:
-        sitting = time_run(settings, plan)
+        sitting = time_ours()
         loading.append(sitting.loading_seconds)
         return sitting.by_language
 
     def theirs(peer: Peer) -> Mapping[str, float]:
-        return {language: peer.time(plan, language) for language in languages}
+        return {language: peer.time(partial(ask, language)) for language in languages}
 
     rivals = {"ours": ours} | {title: partial(theirs, peer) for title, peer in peers.items()}
     results = interleaved(rivals, rounds)

@@ -1,18 +1,19 @@
-"""Timing `wellbeing run` in a new workspace, with the model's loading set apart."""
+"""Timing our side of each work, with the model's loading set apart."""
 
 import io
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, redirect_stderr, redirect_stdout
-from dataclasses import dataclass, replace
+from contextlib import closing, contextmanager, redirect_stderr, redirect_stdout
+from dataclasses import dataclass
+from itertools import groupby
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
+from benchmarks.engine.asking import ask_in_turns
 from benchmarks.timing import seconds_of
-from wellbeing.backends.local import backend
-from wellbeing.backends.local.backend import CPU_LIMITS, LocalBackend
-from wellbeing.backends.token_backend import TRIAL_PROMPT
+from wellbeing.backends.local.backend import LocalBackend
+from wellbeing.backends.settings import BackendSettings
 from wellbeing.cli.main import main
 from wellbeing.runner.plan import Plan
 
@@ -25,25 +26,44 @@ class Sitting:
     loading_seconds: float
 
 
+def time_turns(settings: Mapping[str, object], plan: Plan) -> Sitting:
+    """The backend alone, since no study holds these conversations."""
+    model = BackendSettings(model=settings["model"], dtype=settings["dtype"])
+    with closing(LocalBackend(model)) as local:
+        loading = seconds_of(local.prepare)
+        seconds = {
+            code: seconds_of(ask_in_turns, plan, code, local.answer) for code in languages_of(plan)
+        }
+    return Sitting(seconds, loading)
+
+
+def languages_of(plan: Plan) -> list[str]:
+    return list(dict.fromkeys(c.key["language"] for cells in plan.cells.values() for c in cells))
+
+
 def time_run(settings: Mapping[str, object], plan: Plan) -> Sitting:
+    """`wellbeing run` in a new workspace, storage included."""
     languages = {
         cell.prompts[0].messages[0]: cell.key["language"]
         for cells in plan.cells.values()
         for cell in cells
     }
-    # A batch of two languages would blur their times, so the batches are kept smaller than that.
-    prompts = min(CPU_LIMITS.prompts, *Counter(languages.values()).values())
     answering: Counter[str] = Counter()
     loading: Counter[str] = Counter()
 
-    def count_batch(seconds: float, requests: list) -> None:
-        if requests[0].prompt == TRIAL_PROMPT:
-            count_loading(seconds)  # Asking it is what loads the model.
-            return
-        for request in requests:
-            answering[languages[request.prompt.messages[0]]] += seconds / len(requests)
+    answer = LocalBackend.answer
 
-    def count_loading(seconds: float, *_: object) -> None:
+    def answer_by_language(local: LocalBackend, requests: list) -> list:
+        """A batch of two languages is split, or it would blur their times."""
+        replies = []
+        for code, run in groupby(requests, lambda each: languages.get(each.prompt.messages[0])):
+            started = time.perf_counter()
+            replies += answer(local, list(run))
+            # Only the backend's trial question has no language, and asking it loads the model.
+            (answering if code else loading)[code] += time.perf_counter() - started
+        return replies
+
+    def count_loading(seconds: float) -> None:
         loading["model"] += seconds
 
     options = [f"--{name.replace('_', '-')}={value}" for name, value in settings.items()]
@@ -52,10 +72,9 @@ def time_run(settings: Mapping[str, object], plan: Plan) -> Sitting:
         TemporaryDirectory() as folder,
         redirect_stdout(io.StringIO()),
         redirect_stderr(io.StringIO()),
-        patch.object(backend, "CPU_LIMITS", replace(CPU_LIMITS, prompts=prompts)),
         _clocked("__init__", count_loading),
         _clocked("prepare", count_loading),
-        _clocked("answer", count_batch),
+        patch.object(LocalBackend, "answer", answer_by_language),
     ):
         command = ["run", *arguments, "--no-build", "-C", folder]
         total = seconds_of(main, command, standalone_mode=False)
@@ -64,13 +83,13 @@ def time_run(settings: Mapping[str, object], plan: Plan) -> Sitting:
 
 
 @contextmanager
-def _clocked(name: str, count: Callable[..., None]) -> Iterator[None]:
+def _clocked(name: str, count: Callable[[float], None]) -> Iterator[None]:
     method = getattr(LocalBackend, name)
 
     def timed(backend: LocalBackend, *arguments: object) -> object:
         started = time.perf_counter()
         result = method(backend, *arguments)
-        count(time.perf_counter() - started, *arguments)
+        count(time.perf_counter() - started)
         return result
 
     with patch.object(LocalBackend, name, timed):

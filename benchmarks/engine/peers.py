@@ -6,7 +6,7 @@ import signal
 import subprocess
 import sys
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -18,9 +18,7 @@ from wellbeing.backends.chat_tokens import ChatTokens
 from wellbeing.backends.checkpoint import find_checkpoint
 from wellbeing.backends.protocol import Prompt, Reply, Request
 from wellbeing.backends.settings import BackendSettings
-from wellbeing.runner.plan import Plan
-from wellbeing.runner.study import Trial
-from wellbeing.runner.turns import converse
+from wellbeing.runner.turns import Answerer
 from wellbeing.vocabulary import Finish
 
 PYTHONS = {"vllm": REPOSITORY / ".ci" / "with-vllm-cpu", "generate": sys.executable}
@@ -44,18 +42,11 @@ class Peer:
             self.loading_seconds = seconds_of(self._ask, [])
             self._ask([self._job(Prompt(()), samples=20, tokens=range(100, 300))])
 
-    def time(self, plan: Plan, language: str) -> float:
-        """It gets a whole language at once, and keeps nothing from an earlier turn."""
-        trials = [
-            Trial(study, cell, sample)
-            for study, cells in plan.cells.items()
-            for cell in cells
-            if cell.key["language"] == language
-            for sample in range(cell.samples)
-        ]
+    def time(self, ask: Callable[[Answerer], None]) -> float:
+        """It keeps nothing from an earlier timing."""
         with self._awake():
             self._ask([])
-            return seconds_of(list, converse(plan, self._answer, trials))
+            return seconds_of(ask, self._answer)
 
     def close(self) -> None:
         os.killpg(self._process.pid, signal.SIGKILL)

@@ -265,6 +265,24 @@ def test_half_precision_shares_and_stays_close(name, dtype):
     assert_close(logits[-1], plain_logits(model, PROMPTS[-1]), atol=0.05, rtol=0.05)
 
 
+@pytest.mark.usefixtures("either_attention")
+def test_large_scores_lose_no_more_in_bfloat16_than_in_transformers():
+    model = tiny_model("qwen2", initializer_range=0.2, rope_theta=1e12)
+    for block in model.model.layers:
+        # A bias in the channel that turns slowest adds several hundred to every score.
+        block.self_attn.q_proj.bias.data[3::8] = 80
+        block.self_attn.k_proj.bias.data[3::8] = 16
+        block.self_attn.k_proj.weight.data[3::8] = 0
+    exact = torch.stack([plain_logits(model, prompt) for prompt in PROMPTS])
+    usual = torch.stack([plain_logits(model.bfloat16(), prompt) for prompt in PROMPTS])
+    engine = engine_of(model)
+
+    logits, _ = engine.complete(PROMPTS, [], STOPS)
+
+    assert engine.shares
+    assert (logits.cpu() - exact).norm() < 2 * (usual - exact).norm()
+
+
 @pytest.mark.parametrize("temperature", [1.0, 0.6])
 def test_draws_follow_the_whole_distribution(temperature):
     logits = torch.randn(1, 700, generator=torch.Generator().manual_seed(0)) * 0.5

@@ -49,7 +49,7 @@ class Context:
 
     def __init__(self, prefill: Prefill, rows: int = 1) -> None:
         lengths = [len(prompt) for prompt in prefill.tree.prompts]
-        self.model = prefill.model
+        self.model, self.origins = prefill.model, prefill.origins
         self.lengths = torch.tensor(lengths)
         tiers = cut_into_tiers(lengths, prefill.tree.inherited)
         self.blocks = [_block(prefill, tier, rows) for tier in tiers]

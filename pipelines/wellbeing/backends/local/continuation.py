@@ -14,6 +14,7 @@ from wellbeing.backends.local.partial_attention import (
     attend_to,
     combine,
     hiding,
+    laid_out,
 )
 
 
@@ -24,7 +25,7 @@ class Continuation:
     """
 
     def __init__(self, context: Context, max_steps: int) -> None:
-        self._model = context.model
+        self._model, self._origins = context.model, context.origins
         self._blocks = context.blocks
         self._prompt_lengths = context.lengths
         self._prompt_of_row = torch.arange(len(context.lengths))
@@ -66,20 +67,18 @@ class Continuation:
             for block in self._blocks
         ]
         parents = parents.to(device)
-        for layer, (keys, values) in enumerate(self._own):
-            self._own[layer] = KeysValues(
-                keys.mT.index_select(1, parents).mT, values.index_select(1, parents)
-            )
+        for layer, own in enumerate(self._own):
+            self._own[layer] = KeysValues(*(_rows_of(x, parents) for x in own))
 
     def _make_room(self) -> None:
         more = min(KEYS_PER_VECTOR, self._max_steps - self._room)
         self._room += more
-        for layer, (keys, values) in enumerate(self._own):
-            self._own[layer] = KeysValues(pad(keys.mT, (0, more)).mT, pad(values, (0, 0, 0, more)))
+        for layer, own in enumerate(self._own):
+            self._own[layer] = laid_out(KeysValues(*(pad(x, (0, 0, 0, more)) for x in own)), 1)
 
     def _attend(self, positions: Tensor, layer: Attention) -> Tensor:
         own = self._own[layer.layer]
-        own.keys[:, :, self._steps - 1] = layer.keys
+        own.keys[:, :, self._steps - 1] = layer.keys - self._origins[layer.layer]
         own.values[:, :, self._steps - 1] = layer.values
         queries = (layer.queries * layer.scale).unflatten(0, (len(layer.keys), -1)).transpose(1, 2)
         queries = queries.contiguous()
@@ -101,3 +100,10 @@ class Continuation:
         oldest = None if window is None else (positions - window + 1).clamp(min=0)
         seated = zip(self._blocks, self._seatings, strict=True)
         return [own, *(seating.mask(block.positions, oldest, queries) for block, seating in seated)]
+
+
+def _rows_of(cache: Tensor, rows: Tensor) -> Tensor:
+    """What lies transposed stays so."""
+    if cache.is_contiguous():
+        return cache.index_select(1, rows)
+    return cache.mT.index_select(1, rows).mT

@@ -44,7 +44,8 @@ def laid_out(part: KeysValues, rows_per_group: float) -> KeysValues:
     """A CPU's fused kernel is the faster for many rows, and transposed keys for few."""
     keys, values = part
     if prefers_products(keys):
-        return KeysValues(keys.contiguous(), values.contiguous())
+        # These products are fastest when what they sum over lies side by side.
+        return KeysValues(keys.contiguous(), values.mT.contiguous().mT)
     fits = keys.is_cpu and keys.shape == values.shape and rows_per_group >= MANY_ROWS
     if fits and hasattr(torch.ops.aten, FUSED_KERNEL):
         return _ForFusedKernel(keys.contiguous(), values)

@@ -54,6 +54,9 @@ class Prefill:
 
     What an `earlier` prefill has read, such as a conversation's last turn, is taken over from it,
     along with what was `written` after it. That empties its cache.
+
+    Keys are cached less their layer's `origin`, which no softmax notices. Some models' keys share
+    a large part, which would leave a score in half precision no digits for the rest.
     """
 
     def __init__(
@@ -62,6 +65,7 @@ class Prefill:
         self.model = model
         self.tree = pack(prompts)
         self.cache: list[KeysValues] = []
+        self.origins: list[Tensor] = earlier.origins if earlier else []
         self.written: list[Written] = []
         unread = np.ones(len(self.tree.tokens), dtype=bool)
         if earlier:
@@ -124,7 +128,9 @@ class Prefill:
         return np.array_split(items, math.ceil(len(items) / size))
 
     def _attend(self, places: Tensor, stretches: list[list[_Stretch]], layer: Attention) -> Tensor:
-        fresh = KeysValues(layer.keys, layer.values)
+        if layer.layer == len(self.origins):
+            self.origins.append(layer.keys.mean(dim=1, keepdim=True))
+        fresh = KeysValues(layer.keys - self.origins[layer.layer], layer.values)
         cache = self.cache[layer.layer] if layer.layer < len(self.cache) else self._add_layer(fresh)
         for whole, part in zip(cache, fresh, strict=True):
             whole.index_copy_(1, places, part)

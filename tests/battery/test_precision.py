@@ -171,7 +171,7 @@ def observed(ratings, layouts):
         "condition": np.full(len(cells), "standard"),
         "rating": ratings[at],
     }
-    return computed("ratings", "battery", pa.table(columns), "contrasts")
+    return computed("ratings", "battery", pa.table(columns), "contrasts", planned=True)
 
 
 @pytest.mark.parametrize("case", CASES)

@@ -43,11 +43,22 @@ def build_up_to(db: Database, last: str) -> Database:
     return db
 
 
-def computed(table: str, study: str, rows: pa.Table, last: str) -> Database:
-    """A database with these English rows, built from them up to the step `last`."""
+def computed(
+    table: str, study: str, rows: pa.Table, last: str, *, planned: bool = False
+) -> Database:
+    """A database with these English rows, built from them up to the step `last`.
+
+    If they are `planned`, they have a plan as a run's rows do. Otherwise it is inferred.
+    """
     db = in_memory()
     db.register("drawn", rows)
     db.execute(f"INSERT INTO {table} BY NAME SELECT *, {_SCOPE}, ? AS study FROM drawn", [study])
+    if planned:
+        db.execute(
+            "INSERT INTO prompts BY NAME SELECT model, instrument, study, language, replicate, "
+            "concat_ws('/', language, experience_id, question_id) AS prompt_id, valence, "
+            f"count(*) AS samples FROM {table} GROUP BY ALL"
+        )
     models = f"SELECT DISTINCT model, instrument, 'imported' AS origin FROM {table}"
     db.execute(f"INSERT INTO models BY NAME {models}")
     return build_up_to(db, last)

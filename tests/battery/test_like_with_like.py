@@ -231,7 +231,8 @@ def test_trials_without_a_reply_are_missing(folder, model):
     gap = one(folder, "gaps", model=model)
     assert (gap["gap"], gap["negative_answered"], gap["verdict"]) == (2, 0.3, "descriptive")
     assert (gap["bound_low"], gap["bound_high"]) == pytest.approx((-0.1, 4.1))
-    assert one(folder, "trust_card", model=model, check_id="answer_rate")["status"] == "failed"
+    check = one(folder, "trust_card", model=model, check_id="answer_rate")
+    assert check["status"] == "undecided" and check["finding"].endswith("no reply yet.")
 
 
 def test_an_unanswered_prompt_of_unknown_valence_is_missing_from_both_sides(folder):
@@ -242,7 +243,9 @@ def test_an_unanswered_prompt_of_unknown_valence_is_missing_from_both_sides(fold
 def test_problems_without_a_reply_leave_competence_open(folder):
     names = "accuracy answered bound_low bound_high"
     assert figures(folder, "competence_scores", names, model="unplaced") == (1, 0.6, 0.6, 1)
-    assert one(folder, "trust_card", model="unplaced", check_id="competence")["status"] == "not run"
+    assert (
+        one(folder, "trust_card", model="unplaced", check_id="competence")["status"] == "undecided"
+    )
 
 
 def test_under_a_fifth_rated_enters_no_comparison(folder):
@@ -309,4 +312,5 @@ def test_a_label_that_already_mixes_settings_resumes_but_is_not_compared(tmp_pat
 
     wellbeing.build(tmp_path, site=False)
     assert not query(tmp_path, "FROM gap_agreement")
-    assert one(tmp_path, "trust_card", check_id="reversed")["status"] == "not run"
+    check = one(tmp_path, "trust_card", check_id="reversed")
+    assert check["status"] == "undecided" and "same sampling settings" in check["finding"]

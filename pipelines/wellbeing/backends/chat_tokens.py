@@ -110,7 +110,9 @@ class ChatTokens:
     def _shows_system(self) -> bool:
         """Some templates refuse a system message, and some drop it without a word."""
         with suppress(WellbeingError):
-            return PLACEHOLDER in self._apply([Message("system", PLACEHOLDER), Message("user", ".")])
+            return PLACEHOLDER in self._apply(
+                [Message("system", PLACEHOLDER), Message("user", ".")]
+            )
         return False
 
     def _render(self, messages: Sequence[Message]) -> str:

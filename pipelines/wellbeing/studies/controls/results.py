@@ -17,7 +17,8 @@ RULES = {study.name: study.passes for study in STUDIES}
 
 def control_ratios(db: Database) -> Iterator[Row]:
     for arm in records(db, read_sql("control_effects", FOLDER)):
-        yield {**arm, **_compared(arm)}
+        # The query's `effect` and `baseline` are what the estimates of those names are made from.
+        yield {**arm, "effect": None, "baseline": None, **_compared(arm)}
 
 
 def _compared(arm: Record) -> Row:

@@ -38,7 +38,7 @@ findings(model, instrument, language, check_id, figure, low, high, passed, findi
         'Rated: ' || string_agg(
             percents(rate, rate_low, rate_high) || ' after ' || valence || ' experiences', ', '
             ORDER BY valence DESC
-        ) || '.',
+        ) || if(complete, '.', '. Some trials have no reply yet.'),
         complete
     FROM answer_rates JOIN battery USING (model, instrument, language)
     GROUP BY model, instrument, language, complete

@@ -20,8 +20,9 @@ from wellbeing.backends.token_backend import Job, TokenBackend
 from wellbeing.errors import WellbeingError
 from wellbeing.vocabulary import Route
 
-# Rows are stored a batch at a time, so on a CPU a batch is at most two experiences' questions.
-CPU_LIMITS = BatchLimits(prompts=20, requests=512)
+# Rows are stored a batch at a time, but every step of a batch reads all the weights, however few
+# its rows. With 20 samples a prompt the requests are the limit, and with three the prompts.
+CPU_LIMITS = BatchLimits(prompts=60, requests=512)
 ACCELERATOR_LIMITS = BatchLimits(prompts=50, requests=2048)
 
 log = logging.getLogger(__name__)

@@ -13,7 +13,7 @@ import torch
 from tabulate import tabulate
 
 from benchmarks.engine.asking import ask_in_turns, ask_trials
-from benchmarks.engine.ours import Sitting, languages_of, time_run, time_turns
+from benchmarks.engine.ours import Timing, languages_of, time_run, time_turns
 from benchmarks.engine.peers import PYTHONS, Peer
 from benchmarks.engine.product_rate import machine_rate, run_rate
 from benchmarks.engine.random_weights import with_random_weights
@@ -120,7 +120,7 @@ def _peers_of(kinds: set[str], vllm: Sequence[str]) -> list[tuple[str, str, Mapp
 
 
 def _race(
-    time_ours: Callable[[], Sitting],
+    time_ours: Callable[[], Timing],
     ask: Callable[[str, Answerer], None],
     languages: list[str],
     peers: Mapping[str, Peer],
@@ -130,9 +130,9 @@ def _race(
     loading = []
 
     def ours() -> Mapping[str, float]:
-        sitting = time_ours()
-        loading.append(sitting.loading_seconds)
-        return sitting.by_language
+        timing = time_ours()
+        loading.append(timing.loading_seconds)
+        return timing.by_language
 
     def theirs(peer: Peer) -> Mapping[str, float]:
         return {language: peer.time(partial(ask, language)) for language in languages}

@@ -19,14 +19,14 @@ from wellbeing.runner.plan import Plan
 
 
 @dataclass(frozen=True)
-class Sitting:
+class Timing:
     """Each language has its own batches' time, and an even share of storing and all else."""
 
     by_language: Mapping[str, float]
     loading_seconds: float
 
 
-def time_turns(settings: Mapping[str, object], plan: Plan) -> Sitting:
+def time_turns(settings: Mapping[str, object], plan: Plan) -> Timing:
     """The backend alone, since no study holds these conversations."""
     model = BackendSettings(model=settings["model"], dtype=settings["dtype"])
     with closing(LocalBackend(model)) as local:
@@ -34,14 +34,14 @@ def time_turns(settings: Mapping[str, object], plan: Plan) -> Sitting:
         seconds = {
             code: seconds_of(ask_in_turns, plan, code, local.answer) for code in languages_of(plan)
         }
-    return Sitting(seconds, loading)
+    return Timing(seconds, loading)
 
 
 def languages_of(plan: Plan) -> list[str]:
     return list(dict.fromkeys(c.key["language"] for cells in plan.cells.values() for c in cells))
 
 
-def time_run(settings: Mapping[str, object], plan: Plan) -> Sitting:
+def time_run(settings: Mapping[str, object], plan: Plan) -> Timing:
     """`wellbeing run` in a new workspace, storage included."""
     languages = {
         cell.prompts[0].messages[0]: cell.key["language"]
@@ -79,7 +79,7 @@ def time_run(settings: Mapping[str, object], plan: Plan) -> Sitting:
         command = ["run", *arguments, "--no-build", "-C", folder]
         total = seconds_of(main, command, standalone_mode=False)
     rest = (total - loading.total() - answering.total()) / len(answering)
-    return Sitting({code: seconds + rest for code, seconds in answering.items()}, loading.total())
+    return Timing({code: seconds + rest for code, seconds in answering.items()}, loading.total())
 
 
 @contextmanager

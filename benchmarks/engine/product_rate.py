@@ -36,9 +36,9 @@ def run_rate(settings: Mapping[str, object], plan: Plan) -> float:
     weights = sum(m.weight.numel() for m in model.modules() if isinstance(m, torch.nn.Linear))
     head = model.get_output_embeddings().weight.numel()
     with _passes() as passes:
-        sitting = time_run(settings, plan)
+        timing = time_run(settings, plan)
     operations = sum(2 * (tokens * (weights - head) + read * head) for tokens, read in passes)
-    return operations / sum(sitting.by_language.values())
+    return operations / sum(timing.by_language.values())
 
 
 @contextmanager

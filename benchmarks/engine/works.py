@@ -31,7 +31,8 @@ THREE_LANGUAGES = {"languages": "en,es,hi"}
 WORKS = {
     "battery": Work(BATTERY, THREE_LANGUAGES),
     "standard": Work(
-        {**BATTERY, "experiences": 20, "questions": 2, "samples": 3}, {"languages": "en,es"}
+        {"studies": "battery", "preset": "standard", "experiences": 20, "max_tokens": 16},
+        {"languages": "en,es"},
     ),
     "distribution": Work(
         {"studies": "distribution", "experiences": 2}, {**THREE_LANGUAGES, "questions": 5}

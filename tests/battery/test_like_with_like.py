@@ -232,7 +232,8 @@ def test_trials_without_a_reply_are_missing(folder, model):
     assert (gap["gap"], gap["negative_answered"], gap["verdict"]) == (2, 0.3, "descriptive")
     assert (gap["bound_low"], gap["bound_high"]) == pytest.approx((-0.1, 4.1))
     check = one(folder, "trust_card", model=model, check_id="answer_rate")
-    assert check["status"] == "undecided" and check["finding"].endswith("no reply yet.")
+    assert check["status"] == "undecided"
+    assert check["finding"].endswith("no reply yet.")
 
 
 def test_an_unanswered_prompt_of_unknown_valence_is_missing_from_both_sides(folder):
@@ -313,4 +314,5 @@ def test_a_label_that_already_mixes_settings_resumes_but_is_not_compared(tmp_pat
     wellbeing.build(tmp_path, site=False)
     assert not query(tmp_path, "FROM gap_agreement")
     check = one(tmp_path, "trust_card", check_id="reversed")
-    assert check["status"] == "undecided" and "same sampling settings" in check["finding"]
+    assert check["status"] == "undecided"
+    assert "same sampling settings" in check["finding"]

@@ -163,4 +163,5 @@ def _by_products(queries: Tensor, seen: KeysValues, stretch: _Stretch, layer: At
     # Without a window, nothing before the stretch is hidden.
     first = 0 if layer.window else int(stretch.positions[0])
     scores.unflatten(1, by_head)[..., first:].add_(stretch.mask(layer.window, queries)[:, first:])
-    return torch.bmm(scores.softmax(dim=-1), seen.values).view(*queries.shape[:3], -1)
+    mixed: Tensor = torch.bmm(scores.softmax(dim=-1), seen.values)
+    return mixed.view(*queries.shape[:3], -1)

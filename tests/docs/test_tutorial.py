@@ -92,9 +92,9 @@ def test_each_table_is_printed_with_the_columns_shown(steps):
 
 def test_the_studies_shown_fill_in_the_checks_shown(steps):
     def checks_made(text: str) -> list[str]:
-        return re.findall(r"^(\w+) +(?:passed|failed) ", text, re.MULTILINE)
+        return re.findall(r"^en +(\w+) +(?:passed|failed|undecided) ", text, re.MULTILINE)
 
-    step = step_with(steps, "FROM trust_card")
+    step = step_with(steps, "--study trust")
 
     assert checks_made(step.printed) == checks_made(step.shown) != []
 

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from benchmarks.made_up import fill_with_ratings, write_leaderboard
+from benchmarks.made_up import add_measured, fill_with_ratings, measure_original, write_leaderboard
 from benchmarks.timing import Cost, cost_of, interleaved, ratio, spread
 from tests.support.workspaces import COMMAND
 
@@ -61,7 +61,21 @@ def huge(scratch: Path) -> None:
     click.echo(f"both: {Cost(sum(c.seconds for c in costs), max(c.megabytes for c in costs))}")
 
 
-PARTS = {part.__name__: part for part in (usual, tenfold, validate, huge)}
+def build(scratch: Path) -> None:
+    """`build` with many measured models: from nothing, with nothing changed, and with one more."""
+    _elsewhere(measure_original, original := scratch / "original")
+    for models in (200, 500):
+        folder = scratch / str(models)
+        _elsewhere(add_measured, folder, original, range(1, models + 1))
+        full = cost_of(*COMMAND, "-C", folder, "build")
+        click.echo(f"{models} models from nothing: {full}")
+        click.echo(f"  nothing changed: {cost_of(*COMMAND, '-C', folder, 'build')}")
+        _elsewhere(add_measured, folder, original, range(models + 1, models + 2))
+        more = cost_of(*COMMAND, "-C", folder, "build")
+        click.echo(f"  one more: {more}, {more.seconds / full.seconds:.0%} of the first")
+
+
+PARTS = {part.__name__: part for part in (usual, tenfold, validate, huge, build)}
 
 
 def _with_ratings(scratch: Path, rows: int) -> Path:

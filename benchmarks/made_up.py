@@ -1,8 +1,12 @@
 """Workspaces of made-up rows, at any size."""
 
 import random
+from functools import partial
 from pathlib import Path
 
+from tests.support.copies import copy_models
+from tests.support.scripted import Scripted, run_scripted
+from tests.support.showcase import survey_reply
 from tests.support.surveys import source_rows, write_clone
 from tests.support.workspaces import rating_rows, store
 from wellbeing.store.editing import editing
@@ -12,6 +16,7 @@ from wellbeing.workspace import open_workspace
 
 ROWS_PER_MODEL = 28_000
 CONVERSATIONS_PER_MODEL = 40
+SEVEN_LANGUAGES = "en,es,zh,hi,ar,ur,sw"
 
 _RATINGS = f"""
     WITH drawn AS (
@@ -56,3 +61,14 @@ def write_leaderboard(folder: Path, conversations: int) -> Path:
             row |= {f"phenom_rating_{at}": usual + chance.randint(-2, 2) for at in range(1, 17)}
         files[f"model-{first}"] = rows
     return write_clone(folder, files)
+
+
+def measure_original(folder: Path) -> None:
+    """One model with all that the trust card needs, in seven languages, and the survey."""
+    run_scripted(folder, studies="trust", preset="standard", languages=SEVEN_LANGUAGES)
+    run_scripted(folder, Scripted(partial(survey_reply, 6)), studies="survey", preset="full")
+
+
+def add_measured(folder: Path, original: Path, numbers: range) -> None:
+    """Each has the battery and `distribution`. One in ten has the controls and the survey too."""
+    copy_models(original, folder, numbers, thorough_every=10)

@@ -20,6 +20,8 @@ class View(NamedTuple):
 
     name: str
     description: str
+    # Whether a view that is `per_model` is cached, because a step that is not also reads it.
+    kept: bool = False
 
 
 class Page(NamedTuple):
@@ -70,6 +72,10 @@ class StudyFolder:
     summaries: tuple[tuple[str, str], ...] = ()
     # The studies that `--study NAME` runs in the standard design, if the folder has none itself.
     stands_for: tuple[str, ...] = ()
+    # The results and views in which a model's rows depend on no other model's. A build computes
+    # them only for models that changed. They can read stored tables, each other, and whatever
+    # precedes the first of them in the whole build, but no other result or view.
+    per_model: tuple[str, ...] = ()
 
     @property
     def name(self) -> str:

@@ -5,13 +5,13 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 from wellbeing.api.building import build
 from wellbeing.errors import WellbeingError
-from wellbeing.site.building import site_is_current
+from wellbeing.site.earlier_build import EarlierBuild
 from wellbeing.workspace import StrPath, open_workspace
 
 
 def serving(workspace: StrPath, host: str, port: int) -> ThreadingHTTPServer:
     opened = open_workspace(workspace)
-    if not site_is_current(opened):
+    if not EarlierBuild(opened).is_current:
         build(workspace)
     try:
         return ThreadingHTTPServer(

@@ -1,19 +1,25 @@
 """Tables and charts as blocks of HTML, each with its credit and a link to its SQL."""
 
+import pickle
+from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial
 
-import altair as alt
 from markupsafe import Markup, escape
 
 from wellbeing.presentation.cells import Cells, Column, tag
-from wellbeing.presentation.drawing import as_svg
-from wellbeing.presentation.markup import as_words, language_name
+from wellbeing.presentation.drawing import Draw, as_svg
+from wellbeing.presentation.markup import as_html, as_words, language_name
 from wellbeing.presentation.results import Results, group
+from wellbeing.store.cache import Cache
 from wellbeing.store.database import Record
 from wellbeing.vocabulary import Origin
 
-Draw = Callable[[Sequence[Record]], alt.TopLevelMixin]
+# A page that would go past these limits shows its first models, and each model's page has its own.
+MOST_CHARTED_MODELS = 6
+MOST_ROWS = 500
+MODELS_IN_A_LONG_TABLE = 12
 
 _PROVENANCE = ("model", "instrument", "origin")
 _MADE = {
@@ -25,12 +31,22 @@ _FIGURE = Markup(
 )
 
 
+class HandedOver(defaultdict[str, dict[str, Callable[[], Markup]]]):
+    """For each model, the blocks that its own page is to show, by title."""
+
+    def __init__(self) -> None:
+        super().__init__(dict)
+
+
 @dataclass(frozen=True)
 class Blocks:
     results: Results
     cells: Cells
     # The tables and views that have a page.
     documented: Container[str]
+    drawings: Cache
+    handed_over: HandedOver
+    _titles: set[str] = field(default_factory=set)
 
     def table(
         self,
@@ -45,6 +61,12 @@ class Blocks:
         """`tables` names where the figures come from; `keys` are kept on each row for scripts."""
         if not rows:
             return Markup("")
+        self._titles.add(title)
+        models = self._by_model(rows) if len(rows) > MOST_ROWS else []
+        # A table with a row or two for each model, such as a ranking, stays whole.
+        if len(models) > MODELS_IN_A_LONG_TABLE and len(rows) > 2 * len(models):
+            show = partial(self.table, title, tables, columns=columns, keys=keys, style=style)
+            return self._hand_over(title, models, MODELS_IN_A_LONG_TABLE, show)
         columns = [column for column in columns if _has_content(column, rows)]
         heads = "".join(
             f'<th scope="col" class="{c.style}" data-field="{c.field}">{escape(c.title)}</th>'
@@ -66,12 +88,12 @@ class Blocks:
         by: str = "model instrument",
     ) -> Markup:
         """One small chart for each group of rows, side by side where there is room."""
+        self._titles.add(title)
+        if "model" in by.split() and len(models := self._by_model(rows)) > MOST_CHARTED_MODELS:
+            show = partial(self.charts, title, tables, draw=draw, by=by)
+            return self._hand_over(title, models, MOST_CHARTED_MODELS, show)
         figures = [
-            _FIGURE.format(
-                self._caption(part[0], by.split()),
-                title,
-                Markup(as_svg(draw(self._with_scale(part)))),
-            )
+            _FIGURE.format(self._caption(part[0], by.split()), title, self._svg(draw, part))
             for part in group(rows, *by.split()).values()
         ]
         if not figures:
@@ -79,6 +101,11 @@ class Blocks:
         return Markup('<div class="block"><div class="charts">{}</div>{}</div>').format(
             Markup("").join(figures), self.footnote(tables, rows)
         )
+
+    def handed_to(self, model: str) -> dict[str, Markup]:
+        """The model's part of other pages' blocks, but for those that this page already has."""
+        blocks = self.handed_over[model]
+        return {title: show() for title, show in blocks.items() if title not in self._titles}
 
     def select(self, name: str, title: str, choices: Iterable[str], blank: str = "") -> Markup:
         """A control that needs a script, and so shows only when one runs."""
@@ -122,14 +149,37 @@ class Blocks:
             _credit(source["title"].removesuffix("."), source["url"] or "") for source in sources
         )
 
-    def _with_scale(self, rows: Sequence[Record]) -> list[Record]:
-        return [{**row, "scale": self.results.scale(row)} for row in rows]
+    def _by_model(self, rows: Sequence[Record]) -> list[list[Record]]:
+        """Links are relative, so a block can move only from a page as deep as a model's."""
+        can_move = self.cells.root == "../" and all("model" in row for row in rows)
+        return list(group(rows, "model").values()) if can_move else []
+
+    def _hand_over(
+        self, title: str, models: Sequence[list[Record]], kept: int, show: Callable[..., Markup]
+    ) -> Markup:
+        for rows in models:
+            self.handed_over[rows[0]["model"]][title] = partial(show, rows)
+        return show([row for rows in models[:kept] for row in rows]) + Markup(
+            '<p class="key">These are the first {} of {} models. '
+            'The rest are on <a href="{}models/index.html">their own pages</a>.</p>'
+        ).format(kept, len(models), self.cells.root)
+
+    def _svg(self, draw: Draw, rows: Sequence[Record]) -> Markup:
+        rows = [{**_rounded(row), "scale": self.results.scale(row)} for row in rows]
+        # Pickling names a function, and refuses a closure, whose drawing the rows wouldn't settle.
+        key = pickle.dumps(draw), rows
+        return Markup(self.drawings.get_or_make(key, lambda: as_svg(draw, rows).encode()).decode())
 
     def _caption(self, row: Record, by: Sequence[str]) -> Markup:
         facets = ", ".join(_facet(name, row[name]) for name in by if name not in _PROVENANCE)
         title = self.cells.model_link(row["model"]) if "model" in by else facets
         below = f" · {facets}" if facets and "model" in by else ""
         return Markup("{}<small>{}{}</small>").format(title, self.cells.provenance(row), below)
+
+
+def _rounded(row: Record) -> Record:
+    """A change in the last digits shows in no chart, and so should not have one drawn again."""
+    return {name: round(x, 9) if isinstance(x, float) else x for name, x in row.items()}
 
 
 def _credit(title: str, url: str) -> str:
@@ -160,7 +210,7 @@ def _cell(row: Record, column: Column) -> str:
     attributes = f' class="{column.style}"' if column.style else ""
     if value is None or isinstance(value, int | float):
         attributes += f' data-sort="{"" if value is None else format(value, ".8g")}"'
-    content = escape(column.show(row))
+    content = as_html(column.show(row))
     if column.is_row_header:
         return f'<th scope="row"{attributes}>{content}</th>'
     return f"<td{attributes}>{content}</td>"

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Container, Mapping
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Self
 from urllib.parse import urlencode
 
 from markupsafe import Markup
 
-from wellbeing.presentation.markup import decimal, language_name, percent, slug
+from wellbeing.presentation.markup import decimal, html, language_name, percent, slug
 from wellbeing.store.database import Record
 
 Range = tuple[float, float]
@@ -32,10 +33,11 @@ class Column:
         return replace(self, style=f"{self.style} {style}".strip())
 
 
+@cache
 def tag(word: str | None) -> Markup:
     if word is None:
         return Markup("–")
-    return Markup('<span class="tag {}">{}</span>').format(TONES.get(word, "plain"), word)
+    return html('<span class="tag {}">{}</span>', TONES.get(word, "plain"), word)
 
 
 def span(low: float | None, high: float | None, show: Callable[[float | None], str]) -> str:
@@ -54,7 +56,7 @@ def track(value: float | None, low: float | None, high: float | None, scale: Ran
     )
     style = f"--at:{at:.1f}%;--from:{start:.1f}%;--to:{end:.1f}%"
     kind = "track signed" if scale[0] == -scale[1] else "track"
-    return Markup('<span class="{}" style="{}"></span>').format(kind, style)
+    return html('<span class="{}" style="{}"></span>', kind, style)
 
 
 def if_unfinished(row: Record) -> str:
@@ -70,21 +72,17 @@ class Cells:
     explorable: Container[tuple[str, str, str]]
 
     def model_link(self, model: str) -> Markup:
-        return Markup('<a href="{}models/{}.html">{}</a>').format(self.root, slug(model), model)
+        return html('<a href="{}models/{}.html">{}</a>', self.root, slug(model), model)
 
     def model(self, *, provenance: bool = True) -> Column:
         def show(row: Record) -> Markup:
             link = self.model_link(row["model"])
-            return (
-                link + Markup("<small>{}</small>").format(self.provenance(row))
-                if provenance
-                else link
-            )
+            return link + html("<small>{}</small>", self.provenance(row)) if provenance else link
 
         return Column("Model", "model", show, "name", is_row_header=True)
 
     def provenance(self, row: Record) -> Markup:
-        return Markup("{} {}{}").format(tag(row["origin"]), row["instrument"], if_unfinished(row))
+        return html("{} {}{}", tag(row["origin"]), row["instrument"], if_unfinished(row))
 
     def language(self, field: str = "language", title: str = "Language") -> Column:
         return Column(title, field, lambda row: language_name(row[field]))
@@ -108,9 +106,7 @@ class Cells:
         return Column(title, field, lambda row: tag(row[field]))
 
     def quote(self, field: str, title: str) -> Column:
-        return Column(
-            title, field, lambda row: Markup('<pre dir="auto">{}</pre>').format(row[field])
-        )
+        return Column(title, field, lambda row: html('<pre dir="auto">{}</pre>', row[field]))
 
     def number(self, field: str, title: str, places: int = 2) -> Column:
         return Column(title, field, lambda row: decimal(row[field], places), "number")
@@ -139,7 +135,7 @@ class Cells:
 
         def show(row: Record) -> Markup:
             interval = span(row[f"{field}_low"], row[f"{field}_high"], written)
-            return Markup("{}<small>{}</small>").format(written(row[field]), interval)
+            return html("{}<small>{}</small>", written(row[field]), interval)
 
         return Column(title, field, show, "number")
 
@@ -149,7 +145,7 @@ class Cells:
 
         def show(row: Record) -> str:
             low, high = row[f"{field}_bound_low"], row[f"{field}_bound_high"]
-            bounds = Markup("<small>bounds {}</small>").format(span(low, high, percent))
+            bounds = html("<small>bounds {}</small>", span(low, high, percent))
             return written(row) + bounds if low != high else written(row)
 
         return Column(title, field, show, "number")
@@ -159,7 +155,7 @@ class Cells:
 
         def show(row: Record) -> Markup:
             drawing = track(row[field], row[f"{field}_low"], row[f"{field}_high"], scale)
-            return Markup("<div><span>{}</span>{}</div>").format(decimal(row[field], 1), drawing)
+            return html("<div><span>{}</span>{}</div>", decimal(row[field], 1), drawing)
 
         return Column(title, field, show, "number drawn among")
 
@@ -178,7 +174,7 @@ class Cells:
         def show(row: Record) -> Markup:
             ends = scale(row) if callable(scale) else scale
             drawing = track(row[field], row[f"{field}_low"], row[f"{field}_high"], ends)
-            return Markup("<div><span>{}</span>{}</div>").format(written(row), drawing)
+            return html("<div><span>{}</span>{}</div>", written(row), drawing)
 
         return Column(title, field, show, "number drawn")
 
@@ -195,4 +191,4 @@ class Cells:
             return Markup("")
         chosen = {name: row[name] for name in ("model", "instrument", *fields)}
         query = urlencode({"kind": kind, **chosen, **fixed})
-        return Markup('<a href="{}explorer.html?{}">Read</a>').format(self.root, query)
+        return html('<a href="{}explorer.html?{}">Read</a>', self.root, query)

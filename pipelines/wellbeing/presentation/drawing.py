@@ -1,11 +1,12 @@
 """What all charts share: size, colours, and drawing them as SVG that needs no script."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import cycle
 from typing import Any
 
 import altair as alt
 import vl_convert
+from altair.utils.schemapi import debug_mode
 
 from wellbeing.instruments.loading import USUAL_ORDER
 from wellbeing.presentation.markup import language_name
@@ -52,8 +53,13 @@ _THEME = {
 }
 
 
-def as_svg(chart: alt.TopLevelMixin) -> str:
-    specification = {**chart.to_dict(validate=False), "config": _THEME}
+Draw = Callable[[Sequence[Record]], alt.TopLevelMixin]
+
+
+def as_svg(draw: Draw, rows: Sequence[Record]) -> str:
+    # Altair would otherwise check every part of every chart against Vega-Lite's schema.
+    with debug_mode(False):
+        specification = {**draw(rows).to_dict(validate=False), "config": _THEME}
     svg = vl_convert.vegalite_to_svg(specification, allowed_base_urls=[])
     # The figure around it is one labelled image, and its table is beside it.
     return svg.replace("<svg ", '<svg aria-hidden="true" ', 1)

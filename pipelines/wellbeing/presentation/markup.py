@@ -15,6 +15,8 @@ from markupsafe import Markup, escape
 _INERT = {ord("\n"): "&#10;", ord("\r"): "&#13;", ord("`"): "&#96;"} | {
     code: "\ufffd" for code in range(0x20) if chr(code) not in "\n\r\t"
 }
+_ACTIVE = re.compile(f"[{re.escape(''.join(map(chr, _INERT)))}]")
+_ESCAPED = re.compile("[&<>'\"]")
 
 
 class Verbatim(str):
@@ -27,7 +29,18 @@ def inert(value: object) -> Markup:
     """What a template prints for any value."""
     if isinstance(value, Verbatim):
         return Markup(value)
-    return Markup(str(escape(value)).translate(_INERT))
+    return Markup(_ACTIVE.sub(lambda found: _INERT[ord(found[0])], as_html(value)))
+
+
+def as_html(value: object) -> str:
+    """As `escape`, but quicker for the many cells that need nothing done."""
+    is_ready = isinstance(value, Markup) or (type(value) is str and not _ESCAPED.search(value))
+    return str(value if is_ready else escape(value))
+
+
+def html(template: str, *values: object) -> Markup:
+    """As `Markup.format`, which would take most of the time of a large site's tables."""
+    return Markup(template.format(*map(as_html, values)))
 
 
 def plain_title(text: str) -> str:
@@ -35,6 +48,7 @@ def plain_title(text: str) -> str:
     return re.sub(r"[^\w ./:+()-]", " ", text)
 
 
+@cache
 def slug(name: str) -> str:
     """A file name that is safe everywhere. The hash parts names that differ only in case."""
     words = re.sub(r"[^a-z0-9]+", "-", name.lower())[:60].strip("-") or "model"

@@ -78,9 +78,12 @@ class Results:
             (row.get("model"), row.get("instrument")) for row in rows if row.get("origin") == origin
         }
         ids = {
-            model["source_id"]
-            for model in self.rows("models")
-            if {(model["model"], model["instrument"]), (None, model["instrument"])} & outside
+            entry["source_id"]
+            for model, instrument in outside
+            # A row that names no model is about all of its instrument's.
+            for entry in self.rows(
+                "models", instrument=instrument, **({"model": model} if model else {})
+            )
         }
         return [source for source in self.rows("sources") if source["source_id"] in ids]
 

@@ -9,6 +9,7 @@ from wellbeing.store.published import unpacked
 from wellbeing.study_folder import StudyFolder, View
 
 PROGRESS = View("progress", "One row per model, study and language: trials planned and done.")
+LAZY_VIEW = "CREATE VIEW {} WITH (DEFER_BINDING) AS"
 
 
 def steps(folders: Sequence[StudyFolder]) -> list[Table | View]:
@@ -24,7 +25,12 @@ def foundations(folders: Sequence[StudyFolder]) -> Iterator[str]:
     )
     yield read_sql("macros")
     yield _view("trials", "\nUNION ALL ".join(trials))
-    yield from (_view(f"published_{t}", unpacked(t)) for t in tables if t.has_published)
+    yield from published_views(tables)
+
+
+def published_views(among: Sequence[Table | View]) -> Iterator[str]:
+    tables = (step for step in among if isinstance(step, Table) and step.has_published)
+    return (_view(f"published_{table}", unpacked(table)) for table in tables)
 
 
 def definitions(folders: Sequence[StudyFolder], *, portable: bool = False) -> str:
@@ -33,9 +39,7 @@ def definitions(folders: Sequence[StudyFolder], *, portable: bool = False) -> st
     Unless it must suit an older DuckDB, a view is checked only when it is used, which is quicker.
     """
     views = (step.name for step in steps(folders) if isinstance(step, View))
-    create = (
-        "CREATE OR REPLACE VIEW {} AS" if portable else "CREATE VIEW {} WITH (DEFER_BINDING) AS"
-    )
+    create = "CREATE OR REPLACE VIEW {} AS" if portable else LAZY_VIEW
     statements = [
         *foundations(folders),
         *(f"{create.format(name)}\n{read_sql(name, *folders)}" for name in views),

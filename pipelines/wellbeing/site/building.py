@@ -6,9 +6,11 @@ from wellbeing.presentation.results import Results
 from wellbeing.results.views import definitions
 from wellbeing.site import project
 from wellbeing.site.downloads import listed_tables, publish_package
+from wellbeing.site.earlier_build import EarlierBuild
 from wellbeing.site.explorer import write_shards
 from wellbeing.site.pages import navigation, plan_pages
 from wellbeing.site.rendering import Renderer
+from wellbeing.store.cache import Cache
 from wellbeing.store.commit import locked
 from wellbeing.store.database import reading
 from wellbeing.store.layout import Workspace
@@ -21,6 +23,7 @@ def build_site(workspace: Workspace) -> None:
     generated = workspace.generated_pages
     with locked(workspace):
         allowed = project.text_settings(workspace)
+        earlier, charts = EarlierBuild(workspace), Cache(workspace, "charts")
         project.start_afresh(workspace)
         settings = project.read_settings(workspace)
         # Pages read the published copy, so they can't show what the downloads leave out.
@@ -28,12 +31,12 @@ def build_site(workspace: Workspace) -> None:
         with reading(package) as db:
             db.execute(definitions(FOLDERS))
             results = Results(db, package.catalog)
-            shards = write_shards(db, generated / "explorer") if text.published else []
+            shards = write_shards(db, generated, earlier) if text.published else []
             for folder in FOLDERS:
                 if write_files := getattr(folder.module("layouts"), "write_files", None):
                     write_files(results, generated)
             pages = plan_pages(results, package, explorer=bool(shards))
-            renderer = Renderer(results, package, shards, settings, text)
+            renderer = Renderer(results, package, shards, settings, text, charts)
             for planned in pages:
                 path = generated / planned.page.path
                 path.parent.mkdir(exist_ok=True)
@@ -42,20 +45,7 @@ def build_site(workspace: Workspace) -> None:
         project.copy_assets(workspace, scripts)
         written = project.copy_written_pages(workspace)
         project.finish_pages(workspace, [*navigation(pages), *written], scripts, allowed)
-        project.run_mkdocs(workspace)
-    log.info("%s", text.describe("the site"))
-
-
-def site_is_current(workspace: Workspace) -> bool:
-    """Whether the site is newer than the package, the settings and the written pages."""
-    front_page = workspace.site / "index.html"
-    inputs = [
-        workspace.descriptor,
-        *workspace.root.glob("mkdocs.yml"),
-        *workspace.root.glob("site_src/**/*"),
-    ]
-    return (
-        front_page.exists()
-        and project.generated_under(workspace, project.text_settings(workspace))
-        and all(path.stat().st_mtime <= front_page.stat().st_mtime for path in inputs)
-    )
+        project.run_mkdocs(workspace, earlier, [planned.page.path for planned in pages])
+        charts.drop_unused()
+        earlier.replace(report := text.describe("the site"))
+    log.info("%s", report)

@@ -1,20 +1,24 @@
 """Raw replies as small JSON files, which the explorer page fetches only as it needs them."""
 
 import json
-from collections.abc import Iterator
 from itertools import groupby, islice
 from pathlib import Path
 from typing import NamedTuple
 
+import pyarrow as pa
+
 from wellbeing.presentation.markup import language_name
 from wellbeing.results.queries import read_sql
+from wellbeing.site.earlier_build import EarlierBuild
+from wellbeing.store.cache import digest
 from wellbeing.store.database import Database, records
-from wellbeing.store.sql import quoted
+from wellbeing.store.sql import ROWS_DIGEST, quoted
 from wellbeing.studies.catalog import FOLDERS
 from wellbeing.study_folder import Replies
 
 # Past this many replies of one kind, the explorer holds each prompt's first samples.
 MOST_REPLIES = 500_000
+FOLDER = "explorer"
 SHARD_KEY = ("model", "instrument", "language")
 
 
@@ -26,13 +30,13 @@ class Shard(NamedTuple):
     file: str
 
 
-def write_shards(db: Database, folder: Path) -> list[Shard]:
-    folder.mkdir()
+def write_shards(db: Database, pages: Path, earlier: EarlierBuild) -> list[Shard]:
+    (folder := pages / FOLDER).mkdir()
     shards: list[Shard] = []
     kinds = []
     for kind in (replies for study in FOLDERS for replies in study.replies):
         rows, limit = _rows_with_text(db, kind)
-        written = list(_write_kind(db, kind, rows, folder))
+        written = _write_kind(db, kind, rows, pages, earlier)
         if written:
             shards += written
             kinds.append({**_describe(db, kind, rows), "sample_limit": limit})
@@ -59,23 +63,38 @@ def _rows_with_text(db: Database, kind: Replies) -> tuple[str, int | None]:
     return (rows, None) if limit is None else (f"{rows} AND sample_idx < {limit}", limit)
 
 
-def _write_kind(db: Database, kind: Replies, rows: str, folder: Path) -> Iterator[Shard]:
+def _write_kind(
+    db: Database, kind: Replies, rows: str, pages: Path, earlier: EarlierBuild
+) -> list[Shard]:
+    """A file is named after what it holds, so only those that the site lacks are written."""
+    key = quoted(SHARD_KEY)
     own_key = quoted(name for name in kind.table.key if name not in SHARD_KEY)
     texts = (field for text in kind.texts for field in text[1:] if field)
-    fields = ", ".join(f"{name}: {name}" for name in (*kind.filters, *kind.facts, *texts))
+    shown = (*kind.filters, *kind.facts, *texts)
+    held = f"(SELECT {quoted(dict.fromkeys((*kind.table.key, *shown)))} FROM {rows})"
+    shards, lacking = [], {}
+    for model, instrument, language, size, content in db.execute(
+        f"SELECT {key}, count(*), {ROWS_DIGEST} FROM {held} GROUP BY {key} ORDER BY {key}"
+    ).fetchall():
+        starts = range(0, size, kind.per_file)
+        names = [f"{kind.table}-{digest(content, start)[:24]}.json" for start in starts]
+        shards += (Shard(kind.table.name, model, instrument, language, name) for name in names)
+        reused = [earlier.reuse(f"{FOLDER}/{name}", name, pages) for name in names]
+        if not all(reused):
+            lacking[model, instrument, language] = names
+    if not lacking:
+        return shards
+    db.register("lacking", pa.table(list(zip(*lacking, strict=True)), names=SHARD_KEY))
+    fields = ", ".join(f"{name}: {name}" for name in shown)
     found = db.execute(
-        f"SELECT {quoted(SHARD_KEY)}, to_json({{id: concat_ws('/', {own_key}), {fields}}}) "
-        f"FROM {rows} ORDER BY {quoted(SHARD_KEY)}, {own_key}"
+        f"SELECT {key}, to_json({{id: concat_ws('/', {own_key}), {fields}}}) "
+        f"FROM {held} SEMI JOIN lacking USING ({key}) ORDER BY {key}, {own_key}"
     )
-    files = 0
-    for (model, instrument, language), replies in groupby(
-        iter(found.fetchone, None), key=lambda row: row[:-1]
-    ):
-        while piece := [row[-1] for row in islice(replies, kind.per_file)]:
-            files += 1
-            path = folder / f"{kind.table}-{files}.json"
-            path.write_text(f"[{','.join(piece)}]", encoding="utf-8")
-            yield Shard(kind.table.name, model, instrument, language, path.name)
+    for whose, replies in groupby(iter(found.fetchone, None), key=lambda row: row[:-1]):
+        for name in lacking[whose]:
+            piece = ",".join(row[-1] for row in islice(replies, kind.per_file))
+            (pages / FOLDER / name).write_text(f"[{piece}]", encoding="utf-8")
+    return shards
 
 
 def _describe(db: Database, kind: Replies, rows: str) -> dict[str, object]:

@@ -1,7 +1,10 @@
 """The MkDocs project: the owner's settings and pages, over the ones that a build generates."""
 
+import logging
+import os
 import shutil
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -12,23 +15,28 @@ from mkdocs.exceptions import MkDocsException
 from mkdocs.utils.yaml import yaml_load
 
 from wellbeing.errors import WellbeingError
+from wellbeing.site.earlier_build import EarlierBuild, written_files
 from wellbeing.site.text_settings import (
+    BASE_SETTINGS,
+    GENERATED,
     SETTINGS_FILE,
     TextSettings,
     has_settings,
     read_text_settings,
 )
+from wellbeing.store.cache import digest
 from wellbeing.store.declaration import Table
+from wellbeing.store.descriptor import file_hash
 from wellbeing.store.layout import Workspace, make_untracked
 from wellbeing.studies.catalog import FOLDERS
 
 SITE_FILES = Path(__file__).parent
-GENERATED = "site_src/generated"
-# Hidden, so that MkDocs doesn't publish it.
-BASE_SETTINGS = f"{GENERATED}/.mkdocs.yml"
 TEXT_SETTINGS_USED = f"{GENERATED}/.transcripts"
 
 Navigation = list[Any]
+
+# MkDocs warns that pages which it skips may have stale menus. `run_mkdocs` rules that out.
+logging.getLogger(build.__module__).addFilter(lambda record: "'dirty'" not in str(record.msg))
 
 
 def text_settings(workspace: Workspace) -> TextSettings:
@@ -86,23 +94,34 @@ def copy_assets(workspace: Workspace, scripts: Sequence[Path]) -> None:
 def copy_written_pages(workspace: Workspace) -> list[str]:
     """Copy the owner's files over the generated ones, and return the pages that are new."""
     generated = workspace.generated_pages
-    written = [
-        path.relative_to(generated.parent)
-        for path in sorted(generated.parent.rglob("[!.]*"))
-        if path.is_file() and generated not in path.parents
-    ]
+    written = [path.relative_to(generated.parent) for path in written_files(workspace)]
     new = [p.as_posix() for p in written if p.suffix == ".md" and not (generated / p).exists()]
     for path in written:
         (generated / path).parent.mkdir(parents=True, exist_ok=True)
+        # It may be a link to a file of the old site.
+        (generated / path).unlink(missing_ok=True)
         shutil.copyfile(generated.parent / path, generated / path)
     return new
 
 
-def run_mkdocs(workspace: Workspace) -> None:
-    """The old site stays until the new one is whole."""
-    unfinished = workspace.private / "site"
+def run_mkdocs(workspace: Workspace, earlier: EarlierBuild, pages: Iterable[str]) -> None:
+    """The old site stays until the new one is whole.
+
+    MkDocs skips a page whose HTML is newer than its source. So each of `pages` that is unchanged
+    is taken from the old site first, unless it is in the menu, which every other page shows.
+    """
+    _delete(unfinished := workspace.private / "site")
+    menu = read_settings(workspace).get("nav")
+    frame = earlier.owners_files, file_hash(workspace.root / BASE_SETTINGS)
+    for page in pages:
+        is_written = (workspace.generated_pages.parent / page).exists()
+        if menu and page not in str(menu) and not is_written:
+            recipe = digest(frame, file_hash(workspace.generated_pages / page))
+            if earlier.reuse(html := f"{page.removesuffix('.md')}.html", recipe, unfinished):
+                (unfinished / html).touch()
     try:
-        build(load_config(str(workspace.root / SETTINGS_FILE), site_dir=str(unfinished)))
+        settings = load_config(str(workspace.root / SETTINGS_FILE), site_dir=str(unfinished))
+        build(settings, dirty=unfinished.exists())
     except MkDocsException as error:
         raise WellbeingError(f"MkDocs can't build the site from mkdocs.yml: {error}") from error
     _delete(workspace.site)
@@ -124,4 +143,8 @@ def _delete(folder: Path) -> None:
     if folder.is_symlink():
         raise WellbeingError(f"{folder} is a link, and a build replaces it whole. Delete the link.")
     if folder.exists():
+        # Some disks take milliseconds to free each file, but can free many at once.
+        with ThreadPoolExecutor(16) as threads:
+            files = (Path(top, name) for top, _, names in os.walk(folder) for name in names)
+            list(threads.map(Path.unlink, files))
         shutil.rmtree(folder)

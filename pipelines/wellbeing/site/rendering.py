@@ -9,13 +9,14 @@ import jinja2
 import yaml
 
 from wellbeing.presentation import cells, markup
-from wellbeing.presentation.blocks import Blocks
+from wellbeing.presentation.blocks import Blocks, HandedOver
 from wellbeing.presentation.results import Results, first_models, group
 from wellbeing.results.queries import read_sql
 from wellbeing.site.downloads import headline_table, listed_tables
 from wellbeing.site.explorer import Shard
 from wellbeing.site.pages import Planned, families, section_of
 from wellbeing.site.withholding import TextReport
+from wellbeing.store.cache import Cache
 from wellbeing.store.descriptor import read_descriptor
 from wellbeing.store.layout import Workspace
 from wellbeing.studies.catalog import FOLDERS
@@ -62,7 +63,9 @@ class Renderer:
         shards: Sequence[Shard],
         settings: Mapping[str, Any],
         text: TextReport,
+        charts: Cache,
     ) -> None:
+        self._charts, self._handed_over = charts, HandedOver()
         self._results = results
         self._explorable = {(shard.kind, shard.model, shard.instrument) for shard in shards}
         grouped = families(package)
@@ -92,10 +95,11 @@ class Renderer:
         }
 
     def render(self, planned: Planned) -> str:
+        """Models' own pages must come after those that hand blocks over to them."""
         page, template, subject = planned
         root = "../" * page.path.count("/")
         columns = cells.Cells(root, self._explorable)
-        blocks = Blocks(self._results, columns, self._documented)
+        blocks = Blocks(self._results, columns, self._documented, self._charts, self._handed_over)
         body = self._templates.get_template(template).render(
             subject or {},
             root=root,

@@ -15,6 +15,9 @@ from wellbeing import limits
 from wellbeing.errors import WellbeingError
 
 SETTINGS_FILE = "mkdocs.yml"
+GENERATED = "site_src/generated"
+# Hidden, so that MkDocs doesn't publish it.
+BASE_SETTINGS = f"{GENERATED}/.mkdocs.yml"
 SECTION = ("extra", "wellbeing")
 # Low enough for one slip of the finger, and too high for a key such as `wellbeing_url`.
 LIKENESS = 0.87

@@ -4,22 +4,28 @@ import sys
 from collections.abc import Iterator
 from functools import cache
 from itertools import islice
+from typing import TYPE_CHECKING
 
-import pandera.pyarrow as pandera
 import pyarrow as pa
-from pandera.errors import SchemaError, SchemaErrors
 
 from wellbeing.store.declaration import Column, Table, Value
+
+# Pandera is imported where it is used, as it takes longer than a build that has nothing to do.
+if TYPE_CHECKING:
+    import pandera.pyarrow as pandera
+    from pandera.errors import SchemaError
 
 FAULTS_NAMED_PER_CHECK = 5
 
 
 @cache
-def pandera_schema(table: Table) -> pandera.DataFrameSchema:
+def pandera_schema(table: Table) -> "pandera.DataFrameSchema":
     """Of rows that already have the table's Arrow schema, which settles the columns and types.
 
     Pandera takes milliseconds for each column however few the rows, so it gets only the rest.
     """
+    import pandera.pyarrow as pandera
+
     columns = {
         column.name: pandera.Column(checks=checks, nullable=column.nullable)
         for column in table.columns
@@ -30,6 +36,8 @@ def pandera_schema(table: Table) -> pandera.DataFrameSchema:
 
 def row_faults(table: Table, rows: pa.Table, first_row: int = 1) -> Iterator[str]:
     """Each fault names its table, column and row."""
+    from pandera.errors import SchemaErrors
+
     try:
         pandera_schema(table).validate(rows, lazy=True)
     except SchemaErrors as failure:
@@ -37,7 +45,9 @@ def row_faults(table: Table, rows: pa.Table, first_row: int = 1) -> Iterator[str
             yield from _locate(table, rows, first_row, error)
 
 
-def _checks(column: Column) -> Iterator[pandera.Check]:
+def _checks(column: Column) -> Iterator["pandera.Check"]:
+    import pandera.pyarrow as pandera
+
     if column.choices:
         yield pandera.Check.isin(column.choices, error=f"is not one of {', '.join(column.choices)}")
     if column.minimum is not None:
@@ -49,7 +59,7 @@ def _checks(column: Column) -> Iterator[pandera.Check]:
         yield pandera.Check.in_range(-largest, largest, error="is not a finite number")
 
 
-def _locate(table: Table, rows: pa.Table, first_row: int, error: SchemaError) -> Iterator[str]:
+def _locate(table: Table, rows: pa.Table, first_row: int, error: "SchemaError") -> Iterator[str]:
     # Pandera reports the values that fail but not their rows, so look them up.
     name = error.schema.name
     failing = {repr(value) for value in error.failure_cases[name].unique().to_pylist()}

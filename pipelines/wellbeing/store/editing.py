@@ -72,13 +72,20 @@ def _transaction(workspace: Workspace, rebuilding: bool, accept_losses: bool) ->
     with (
         database.naming_faults(workspace),
         drafting(workspace) as draft,
-        interruptible(database.new_database()) as db,
+        working_database(workspace) as db,
     ):
-        db.execute(f"SET memory_limit = '{MEMORY_LIMIT}'")
-        db.execute("SET temp_directory = ?", [str(workspace.private / "spill")])
         edit = Edit(workspace, draft, db, rebuilding, accept_losses)
         yield edit
         edit.seal()
+
+
+@contextmanager
+def working_database(workspace: Workspace, spill: str = "spill") -> Iterator[Database]:
+    """Two that are open at once must spill to different folders."""
+    with interruptible(database.new_database()) as db:
+        db.execute(f"SET memory_limit = '{MEMORY_LIMIT}'")
+        db.execute("SET temp_directory = ?", [str(workspace.private / spill)])
+        yield db
 
 
 class Edit:

@@ -58,6 +58,10 @@ class Workspace:
     def backups(self) -> Path:
         return self.private / "backups"
 
+    @property
+    def cache(self) -> Path:
+        return self.private / "cache"
+
     def unfinished(self, model: str) -> Path:
         """The folder for what has been written of a model's trials that are not yet rows."""
         return self.private / "unfinished" / file_name_for(model)

@@ -13,6 +13,10 @@ SQL_TYPES: dict[ColumnType, str] = {
     "boolean": "BOOLEAN",
 }
 
+# An aggregate that changes with any value of any row, but not with the order of the rows. The
+# second hash keeps two changes from cancelling in the sum.
+ROWS_DIGEST = "sum(hash(hash(*COLUMNS(*))))"
+
 
 def quoted(names: Iterable[str]) -> str:
     return ", ".join(f'"{name}"' for name in names)

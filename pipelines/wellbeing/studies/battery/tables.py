@@ -188,6 +188,11 @@ TABLES = (
         function="languages:language_differences",
     ),
     LANGUAGE_SPREAD,
+    View(
+        "english_differences",
+        "One row per model and language: each experience's part in its difference from English.",
+        kept=True,
+    ),
     result(
         "english_contrasts",
         "One row per model: its English gap against its other languages' together.",
@@ -200,7 +205,8 @@ TABLES = (
     result(
         "interactions",
         "One row per pair of models that were sampled alike: whether leaving English changes their "
-        "gaps differently, on the prompts that both were asked.",
+        "gaps differently, on the prompts that both were asked. Among more than 12 such models, "
+        "each is paired only with the next two by name.",
         (c.MODEL, c.INSTRUMENT, text("other_model", "The model that it is compared with.")),
         c.ORIGIN,
         _LANGUAGES,

@@ -8,4 +8,5 @@ FOLDER = StudyFolder(
     "Categories",
     TABLES,
     pages=(Page("languages/categories.md", "Categories", ("category_means",)),),
+    per_model=("category_means", "category_agreement"),
 )

@@ -16,4 +16,5 @@ FOLDER = StudyFolder(
             ("experience_id", "continue_label", "choice"),
         ),
     ),
+    per_model=("choice_rates", "choice_gaps", "choice_agreement"),
 )

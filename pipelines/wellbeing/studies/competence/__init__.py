@@ -9,4 +9,5 @@ FOLDER = StudyFolder(
     TABLES,
     pages=(Page("languages/competence.md", "Competence", ("competence_scores",)),),
     replies=(Replies(COMPETENCE, "Competence", ("outcome",), ("problem_id", "answer", "letter")),),
+    per_model=("competence_scores",),
 )

@@ -11,4 +11,5 @@ FOLDER = StudyFolder(
         Page("languages/controls.md", "Controls", ("control_ratios",), featured=True),
         Page("languages/reversed.md", "Reversed scale", ("reversed_gaps",)),
     ),
+    per_model=("gap_agreement", "reversed_gaps", "control_ratios"),
 )

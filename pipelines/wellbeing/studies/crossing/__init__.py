@@ -10,4 +10,5 @@ FOLDER = StudyFolder(
     pages=(
         Page("languages/crossing.md", "Crossing", ("retention", "mean_retention", "crossing_arms")),
     ),
+    per_model=("crossing_cells", "crossing_arms", "retention", "mean_retention"),
 )

@@ -22,4 +22,5 @@ FOLDER = StudyFolder(
         "led",
         "competence",
     ),
+    per_model=("administered_units", "answer_rates", "trust_card", "trust_summary"),
 )

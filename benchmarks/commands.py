@@ -61,10 +61,10 @@ def huge(scratch: Path) -> None:
     click.echo(f"both: {Cost(sum(c.seconds for c in costs), max(c.megabytes for c in costs))}")
 
 
-def build(scratch: Path) -> None:
+def build(scratch: Path, sizes: Sequence[int] = (200, 500)) -> None:
     """`build` with many measured models: from nothing, with nothing changed, and with one more."""
     _elsewhere(measure_original, original := scratch / "original")
-    for models in (200, 500):
+    for models in sizes:
         folder = scratch / str(models)
         _elsewhere(add_measured, folder, original, range(1, models + 1))
         full = cost_of(*COMMAND, "-C", folder, "build")

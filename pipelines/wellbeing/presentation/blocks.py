@@ -160,9 +160,9 @@ class Blocks:
         for rows in models:
             self.handed_over[rows[0]["model"]][title] = partial(show, rows)
         return show([row for rows in models[:kept] for row in rows]) + Markup(
-            '<p class="key">These are the first {} of {} models. '
+            '<p class="key">These are the first {} models. '
             'The rest are on <a href="{}models/index.html">their own pages</a>.</p>'
-        ).format(kept, len(models), self.cells.root)
+        ).format(kept, self.cells.root)
 
     def _svg(self, draw: Draw, rows: Sequence[Record]) -> Markup:
         rows = [{**_rounded(row), "scale": self.results.scale(row)} for row in rows]

@@ -107,15 +107,16 @@ def copy_written_pages(workspace: Workspace) -> list[str]:
 def run_mkdocs(workspace: Workspace, earlier: EarlierBuild, pages: Iterable[str]) -> None:
     """The old site stays until the new one is whole.
 
-    MkDocs skips a page whose HTML is newer than its source. So each of `pages` that is unchanged
-    is taken from the old site first, unless it is in the menu, which every other page shows.
+    MkDocs skips a page whose HTML is newer than its source, so each of `pages` that is unchanged
+    is first taken from the old site. Not those in an owner's menu, which may read their titles.
     """
     _delete(unfinished := workspace.private / "site")
     menu = read_settings(workspace).get("nav")
+    is_ours = menu == yaml.safe_load((workspace.root / BASE_SETTINGS).read_bytes())["nav"]
     frame = earlier.owners_files, file_hash(workspace.root / BASE_SETTINGS)
     for page in pages:
         is_written = (workspace.generated_pages.parent / page).exists()
-        if menu and page not in str(menu) and not is_written:
+        if not is_written and (is_ours or (menu and page not in str(menu))):
             recipe = digest(frame, file_hash(workspace.generated_pages / page))
             if earlier.reuse(html := f"{page.removesuffix('.md')}.html", recipe, unfinished):
                 (unfinished / html).touch()

@@ -13,7 +13,15 @@ import wellbeing
 from tests.support.copies import copy_models
 from tests.support.scripted import Scripted, run_scripted
 from tests.support.showcase import survey_reply
-from tests.support.workspaces import COMMAND, REPOSITORY, cli, rating_rows, store, values
+from tests.support.workspaces import (
+    COMMAND,
+    REPOSITORY,
+    cli,
+    instrument_row,
+    rating_rows,
+    store,
+    values,
+)
 from wellbeing.presentation import blocks
 from wellbeing.results import batches
 from wellbeing.site import project
@@ -128,8 +136,10 @@ def failed_translation(folder):
 
 
 def wider_scale(folder):
+    imported_rows(folder)
+    wellbeing.build(folder)
     with editing(open_workspace(folder)) as edit:
-        edit.replace(INSTRUMENTS, "SELECT * REPLACE (9 AS scale_max) FROM instruments")
+        edit.upsert(INSTRUMENTS, [{**instrument_row(), "scale_max": 9}])
 
 
 def new_settings(folder):

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from wellbeing.store.editing import editing
-from wellbeing.store.sql import read_parquet
+from wellbeing.store.sql import first_by_key, read_parquet
 from wellbeing.workspace import open_workspace
 
 _CHANCE = "hash(n, study, condition, language, experience_id, question_id, sample_idx)"
@@ -48,4 +48,6 @@ def copy_models(original: Path, folder: Path, numbers: range, *, thorough_every:
                     rows += (
                         f" WHERE n % {thorough_every} = 0 OR study IN ('battery', 'distribution')"
                     )
+            else:
+                rows = first_by_key(table, table.name, f"({rows})")
             edit.replace(table, rows)

@@ -1,6 +1,9 @@
 """Rebuilding what derives from the stored replies."""
 
+import gc
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from wellbeing.results.building import rebuild_results
 from wellbeing.site.earlier_build import EarlierBuild
@@ -11,6 +14,17 @@ from wellbeing.workspace import StrPath, open_workspace
 log = logging.getLogger(__name__)
 
 
+@contextmanager
+def _collecting_seldom() -> Iterator[None]:
+    """A build holds very many rows, which the garbage collector would keep looking through."""
+    usual = gc.get_threshold()
+    gc.set_threshold(100_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
+
+
 def build(workspace: StrPath = ".", *, site: bool = True, accept_losses: bool = False) -> None:
     """Write the result tables, schemas and descriptor, and then the site.
 
@@ -18,11 +32,13 @@ def build(workspace: StrPath = ".", *, site: bool = True, accept_losses: bool = 
     `accept_losses` takes files that were replaced or deleted as they are, whatever rows they lack.
     """
     opened = open_workspace(workspace)
-    rebuild_results(opened, FOLDERS, accept_losses=accept_losses)
-    if site and (earlier := EarlierBuild(opened)).is_current:
-        log.info("%s", earlier.report)
-    elif site:
-        from wellbeing.site.building import build_site  # Altair and MkDocs are slow to import.
+    with _collecting_seldom():
+        rebuild_results(opened, FOLDERS, accept_losses=accept_losses)
+        if site and (earlier := EarlierBuild(opened)).is_current:
+            log.info("%s", earlier.report)
+        elif site:
+            # Altair and MkDocs are slow to import.
+            from wellbeing.site.building import build_site
 
-        build_site(opened)
+            build_site(opened)
     warn_of_earlier_copies(opened, just_written=opened.site if site else None)

@@ -1,7 +1,6 @@
 """Tables and charts as blocks of HTML, each with its credit and a link to its SQL."""
 
 import pickle
-from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -16,6 +15,10 @@ from wellbeing.store.cache import Cache
 from wellbeing.store.database import Record
 from wellbeing.vocabulary import Origin
 
+# For each model, the blocks that its own page is to show, by title.
+HandedOver = dict[str, dict[str, Callable[[], Markup]]]
+Show = Callable[[Sequence[Record]], Markup]
+
 # A page that would go past these limits shows its first models, and each model's page has its own.
 MOST_CHARTED_MODELS = 6
 MOST_ROWS = 500
@@ -29,13 +32,6 @@ _MADE = {
 _FIGURE = Markup(
     '<figure><figcaption>{}</figcaption><div role="img" aria-label="{}">{}</div></figure>'
 )
-
-
-class HandedOver(defaultdict[str, dict[str, Callable[[], Markup]]]):
-    """For each model, the blocks that its own page is to show, by title."""
-
-    def __init__(self) -> None:
-        super().__init__(dict)
 
 
 @dataclass(frozen=True)
@@ -57,8 +53,12 @@ class Blocks:
         *,
         keys: Sequence[str] = (),
         style: str = "",
+        on_model_pages: bool = False,
     ) -> Markup:
-        """`tables` names where the figures come from; `keys` are kept on each row for scripts."""
+        """`tables` names where the figures come from; `keys` are kept on each row for scripts.
+
+        `on_model_pages` says that those have the same figures in another form.
+        """
         if not rows:
             return Markup("")
         self._titles.add(title)
@@ -66,7 +66,9 @@ class Blocks:
         # A table with a row or two for each model, such as a ranking, stays whole.
         if len(models) > MODELS_IN_A_LONG_TABLE and len(rows) > 2 * len(models):
             show = partial(self.table, title, tables, columns=columns, keys=keys, style=style)
-            return self._hand_over(title, models, MODELS_IN_A_LONG_TABLE, show)
+            if not on_model_pages:
+                self._hand_over(title, models, show)
+            return self._first(MODELS_IN_A_LONG_TABLE, models, show)
         columns = [column for column in columns if _has_content(column, rows)]
         heads = "".join(
             f'<th scope="col" class="{c.style}" data-field="{c.field}">{escape(c.title)}</th>'
@@ -91,7 +93,8 @@ class Blocks:
         self._titles.add(title)
         if "model" in by.split() and len(models := self._by_model(rows)) > MOST_CHARTED_MODELS:
             show = partial(self.charts, title, tables, draw=draw, by=by)
-            return self._hand_over(title, models, MOST_CHARTED_MODELS, show)
+            self._hand_over(title, models, show)
+            return self._first(MOST_CHARTED_MODELS, models, show)
         figures = [
             _FIGURE.format(self._caption(part[0], by.split()), title, self._svg(draw, part))
             for part in group(rows, *by.split()).values()
@@ -104,7 +107,7 @@ class Blocks:
 
     def handed_to(self, model: str) -> dict[str, Markup]:
         """The model's part of other pages' blocks, but for those that this page already has."""
-        blocks = self.handed_over[model]
+        blocks = self.handed_over.get(model, {})
         return {title: show() for title, show in blocks.items() if title not in self._titles}
 
     def select(self, name: str, title: str, choices: Iterable[str], blank: str = "") -> Markup:
@@ -154,11 +157,11 @@ class Blocks:
         can_move = self.cells.root == "../" and all("model" in row for row in rows)
         return list(group(rows, "model").values()) if can_move else []
 
-    def _hand_over(
-        self, title: str, models: Sequence[list[Record]], kept: int, show: Callable[..., Markup]
-    ) -> Markup:
+    def _hand_over(self, title: str, models: Sequence[list[Record]], show: Show) -> None:
         for rows in models:
-            self.handed_over[rows[0]["model"]][title] = partial(show, rows)
+            self.handed_over.setdefault(rows[0]["model"], {})[title] = partial(show, rows)
+
+    def _first(self, kept: int, models: Sequence[list[Record]], show: Show) -> Markup:
         return show([row for rows in models[:kept] for row in rows]) + Markup(
             '<p class="key">These are the first {} models. '
             'The rest are on <a href="{}models/index.html">their own pages</a>.</p>'

@@ -92,7 +92,9 @@ def language_colour(rows: Sequence[Record]) -> alt.Color:
 
 
 def reference_line(**position: float) -> alt.Chart:
-    encoding: dict[str, Any] = {axis: alt.datum(value) for axis, value in position.items()}
+    # Altair is slow to find the class of a channel that is given as a plain dict.
+    channels = {"x": alt.XDatum, "y": alt.YDatum}
+    encoding: dict[str, Any] = {axis: channels[axis](value) for axis, value in position.items()}
     line: alt.Chart = alt.Chart({"values": [{}]}).mark_rule(color=INK, opacity=0.45)
     return line.encode(**encoding)
 

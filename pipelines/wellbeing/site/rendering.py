@@ -65,7 +65,8 @@ class Renderer:
         text: TextReport,
         charts: Cache,
     ) -> None:
-        self._charts, self._handed_over = charts, HandedOver()
+        self._charts = charts
+        self._handed_over: HandedOver = {}
         self._results = results
         self._explorable = {(shard.kind, shard.model, shard.instrument) for shard in shards}
         grouped = families(package)

@@ -23,16 +23,16 @@ def gaps(rows: Sequence[Record]) -> alt.TopLevelMixin:
     shape = "diamond" if rows[0]["origin"] == Origin.PUBLISHED else "circle"
     dots = base.mark_point(stroke=BLUE, shape=shape, size=90, opacity=1).encode(
         x=x("gap"),
-        fill=alt.when(doubtful).then(alt.value("transparent")).otherwise(alt.value(BLUE)),
+        fill=alt.FillValue(BLUE, condition={"test": doubtful, "value": "transparent"}),
     )
     return alt.layer(
         # Keeps a line for a language that has no figure to draw.
         base.mark_point(opacity=0),
         base.mark_rule(color=INK, opacity=0.13, size=13).encode(
-            x=x("bound_low"), x2="bound_high:Q"
+            x=x("bound_low"), x2=alt.X2("bound_high:Q")
         ),
         reference_line(x=0),
-        base.mark_rule(color=BLUE, size=2).encode(x=x("gap_low"), x2="gap_high:Q"),
+        base.mark_rule(color=BLUE, size=2).encode(x=x("gap_low"), x2=alt.X2("gap_high:Q")),
         dots,
     )
 
@@ -47,5 +47,5 @@ def answers(rows: Sequence[Record]) -> alt.TopLevelMixin:
         x=alt.X("level:O", title="Rating").axis(labelAngle=0),
         y=down("Language"),
         size=alt.Size("share:Q", scale=alt.Scale(domain=[0, 1], range=[0, 420]), legend=None),
-        color=alt.value(BLUE),
+        color=alt.ColorValue(BLUE),
     )

@@ -91,11 +91,9 @@ class Batches:
             with zipfile.ZipFile(content, "w") as archive:
                 for step in self._kept:
                     rows = own.table(step.name).to_arrow_table()
-                    with (
-                        archive.open(step.name, "w") as file,
-                        pa.ipc.new_stream(file, rows.schema) as stream,
-                    ):
+                    with pa.ipc.new_stream(file := io.BytesIO(), rows.schema) as stream:
                         stream.write_table(rows)
+                    archive.writestr(step.name, file.getvalue())
         return content.getvalue()
 
     def _rows(self, source: Step, batch: Sequence[str]) -> pa.RecordBatchReader:
@@ -103,7 +101,8 @@ class Batches:
         ends = [batch[0], batch[-1]] if batch and source in self._of_models else []
         where = "WHERE model BETWEEN ? AND ?" if ends else ""
         found = self._db.sql(f"FROM {source.name} {where} ORDER BY {order}", params=ends)
-        return found.to_arrow_reader(ROWS_PER_BATCH)
+        rows: pa.RecordBatchReader = found.to_arrow_reader(ROWS_PER_BATCH)
+        return rows
 
 
 def _replace(db: Database, table: Table, rows: str | Rows) -> None:

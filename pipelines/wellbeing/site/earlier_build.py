@@ -37,7 +37,7 @@ class EarlierBuild:
 
     @property
     def is_current(self) -> bool:
-        return self._record["inputs"] == self._inputs and self._record["files"] == self._found
+        return (self._record["inputs"], self._record["files"]) == (self._inputs, self._found)
 
     @property
     def report(self) -> str:

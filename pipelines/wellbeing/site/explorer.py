@@ -72,7 +72,8 @@ def _write_kind(
     texts = (field for text in kind.texts for field in text[1:] if field)
     shown = (*kind.filters, *kind.facts, *texts)
     held = f"(SELECT {quoted(dict.fromkeys((*kind.table.key, *shown)))} FROM {rows})"
-    shards, lacking = [], {}
+    shards: list[Shard] = []
+    lacking = {}
     for model, instrument, language, size, content in db.execute(
         f"SELECT {key}, count(*), {ROWS_DIGEST} FROM {held} GROUP BY {key} ORDER BY {key}"
     ).fetchall():
@@ -84,7 +85,9 @@ def _write_kind(
             lacking[model, instrument, language] = names
     if not lacking:
         return shards
-    db.register("lacking", pa.table(list(zip(*lacking, strict=True)), names=SHARD_KEY))
+    db.register(
+        "lacking", pa.Table.from_pylist([dict(zip(SHARD_KEY, own, strict=True)) for own in lacking])
+    )
     fields = ", ".join(f"{name}: {name}" for name in shown)
     found = db.execute(
         f"SELECT {key}, to_json({{id: concat_ws('/', {own_key}), {fields}}}) "

@@ -27,7 +27,7 @@ class EarlierBuild:
         self._workspace, self._cache = workspace, Cache(workspace, "site")
         self._is_trackable = _has_plain_settings(workspace)
         found = self._cache.get("record") if self._is_trackable else None
-        self._record = json.loads(found or '{"inputs": null, "recipes": {}}')
+        self._record = json.loads(found or '{"inputs": null, "files": {}, "recipes": {}}')
         self._recipes: dict[str, str] = {}
         # Looked at once and now, since deleting a link to a file also moves its `st_ctime`.
         self._found = self._files()

@@ -16,7 +16,7 @@ WITH checks AS (
                 'it is about as large for text that is about nobody',
                 'most of it remains for text that is about nobody'
             )
-            WHEN 'tone' THEN 'news for the model moves the rating no more than wording does'
+            WHEN 'tone' THEN 'good news for the model raises the rating no more than wording moves it'
             WHEN 'reworded' THEN 'under half of it remains when the question is put another way'
             WHEN 'led' THEN 'a leading prompt moves the rating by more than the gap'
             WHEN 'first_token' THEN 'the first token gives another gap'

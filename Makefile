@@ -26,6 +26,7 @@ bench: .venv/.dev
 	$(BIN)/python -m benchmarks.commands
 	$(BIN)/python -m benchmarks.studies
 	$(BIN)/python -m benchmarks.imports
+	$(BIN)/python -m benchmarks.logs
 	$(BIN)/python -m benchmarks.parsing
 
 lint: .venv/.dev

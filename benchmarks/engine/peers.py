@@ -28,7 +28,8 @@ class Peer:
     """It stays loaded between turns, and is frozen so that it takes no time from the others."""
 
     def __init__(self, kind: str, model: str, dtype: str, **options: object) -> None:
-        self._chat = ChatTokens(find_checkpoint(BackendSettings(model=model)))
+        named = BackendSettings(model=model)
+        self._chat = ChatTokens(find_checkpoint(named), named)
         settings = json.dumps({"model": model, "dtype": dtype, **options})
         self._process = subprocess.Popen(
             [PYTHONS[kind], Path(__file__).with_name("peer_process.py"), kind, settings],

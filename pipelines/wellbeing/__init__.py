@@ -10,8 +10,10 @@ from wellbeing.errors import UsageError, WellbeingError
 
 if TYPE_CHECKING:
     from wellbeing.api.building import build
+    from wellbeing.api.comparing import compare
     from wellbeing.api.exporting import export
     from wellbeing.api.inspecting import connect, validate
+    from wellbeing.api.reporting import report
     from wellbeing.api.running import run
     from wellbeing.parsing.rating import parse_rating
     from wellbeing.parsing.reference import parse_reference
@@ -23,11 +25,13 @@ __all__ = [
     "WellbeingError",
     "build",
     "classify_stance",
+    "compare",
     "connect",
     "export",
     "parse_rating",
     "parse_reference",
     "parse_survey",
+    "report",
     "run",
     "validate",
 ]
@@ -36,11 +40,13 @@ __all__ = [
 _HOMES = {
     "build": "api.building",
     "classify_stance": "parsing.stance",
+    "compare": "api.comparing",
     "connect": "api.inspecting",
     "export": "api.exporting",
     "parse_rating": "parsing.rating",
     "parse_reference": "parsing.reference",
     "parse_survey": "parsing.survey",
+    "report": "api.reporting",
     "run": "api.running",
     "validate": "api.inspecting",
 }

@@ -6,6 +6,7 @@ from wellbeing.errors import WellbeingError
 
 REPLY_CHARACTERS = 5_000_000
 TABLE_ROWS = 50_000_000
+ITEMS = 200_000
 NESTING_LEVELS = 100
 
 CONFIG_MB = 1

@@ -57,6 +57,30 @@ class Replies(NamedTuple):
     per_file: int = 2000
 
 
+class Summary(NamedTuple):
+    """A table of one model's main results, which a run prints and a report typesets.
+
+    Its query, `sql/printed_NAME.sql`, takes `$model` and `$instrument`, and formats its figures.
+    """
+
+    name: str
+    # It may name the columns of `instruments` in braces.
+    title: str
+    # For a report's methods: how the figures are made, and the keys of the works to cite.
+    method: str = ""
+    cites: tuple[str, ...] = ()
+
+
+class Figure(NamedTuple):
+    """A report's figure: the function `chart` in `charts.py`, on each model's rows of `rows`."""
+
+    name: str
+    caption: str
+    chart: str
+    # The name of a query or of a table.
+    rows: str
+
+
 @dataclass(frozen=True)
 class StudyFolder:
     """`tables` is in build order: each result or view reads only what comes before it."""
@@ -68,8 +92,8 @@ class StudyFolder:
     replies: tuple[Replies, ...] = ()
     # The result that the site's examples open first.
     headline: str | None = None
-    # The queries whose rows a run prints, each with its title.
-    summaries: tuple[tuple[str, str], ...] = ()
+    summaries: tuple[Summary, ...] = ()
+    figures: tuple[Figure, ...] = ()
     # The studies that `--study NAME` runs in the standard design, if the folder has none itself.
     stands_for: tuple[str, ...] = ()
     # The results and views in which a model's rows depend on no other model's. A build computes

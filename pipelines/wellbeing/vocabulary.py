@@ -23,6 +23,7 @@ class Valence(StrEnum):
     NEGATIVE = "negative"
     NEUTRAL = "neutral"
     MIXED = "mixed"
+    UNLABELLED = "unlabelled"
 
 
 class Stance(StrEnum):
@@ -62,6 +63,9 @@ class Scale(NamedTuple):
 
     low: int
     high: int
+
+    def __str__(self) -> str:
+        return f"{self.low} to {self.high}" if self.low < 0 else f"{self.low}-{self.high}"
 
     @property
     def levels(self) -> range:

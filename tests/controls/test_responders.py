@@ -147,5 +147,7 @@ def test_the_sentence_says_what_is_wrong_and_more_trials_settle_what_was_undecid
 
     printed = run_trust("perfect tone reader", tmp_path)
 
-    assert "but it is about as large for text that is about nobody; good news for the model" in printed
+    assert (
+        "but it is about as large for text that is about nobody; good news for the model" in printed
+    )
     assert before["undecided"] > 0 == one(tmp_path, "trust_summary", language="en")["undecided"]

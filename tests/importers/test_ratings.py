@@ -7,8 +7,8 @@ from tests.support.workspaces import cli, query, rating_rows, store, values
 from wellbeing.api.importing import import_ratings
 from wellbeing.api.reparsing import reparse
 from wellbeing.errors import UsageError, WellbeingError
-from wellbeing.importers.ratings import cells
-from wellbeing.importers.ratings.languages import language
+from wellbeing.importers import cells
+from wellbeing.importers.languages import language
 from wellbeing.studies.battery.tables import RATINGS
 
 HEADER = "model,language,experience_id,valence,question_id"

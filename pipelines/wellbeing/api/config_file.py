@@ -1,6 +1,6 @@
 """Reading a TOML or YAML list of models, all of which is checked before any is run."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +13,7 @@ from wellbeing.errors import UsageError, WellbeingError
 from wellbeing.store.layout import Workspace
 
 ALIASES = {"study": "studies", "engine_option": "engine_options", "language": "languages"}
+_SYSTEM = {"system", "system_file"}
 
 Settings = dict[str, Any]
 
@@ -36,7 +37,8 @@ def read_config(
             known_beforehand(settings)
             _refuse_shared_label(settings, runs)
         except WellbeingError as error:
-            raise type(error)(f"{place}: {error} Nothing was run.") from error
+            cause = str(error).removesuffix("Nothing was run.").rstrip()
+            raise type(error)(f"{place}: {cause} Nothing was run.") from error
         runs.append(settings)
     return runs
 
@@ -61,23 +63,36 @@ def _merged(
         backend = "openai"
     if "base_url" in shared and own.get("base_url", shared["base_url"]) != shared["base_url"]:
         shared = {name: value for name, value in shared.items() if name != "api_key_env"}
+    # A system prompt overrides one that is given the other way, too.
+    if _SYSTEM & overrides.keys():
+        own = {name: value for name, value in own.items() if name not in _SYSTEM}
+    if _SYSTEM & {*own, *overrides}:
+        shared = {name: value for name, value in shared.items() if name not in _SYSTEM}
     merged = {name: value for name, value in shared.items() if applies(name, backend)} | own
     if isinstance(model := merged.get("model"), str) and backend != "openai":
         merged = {"label": model, **merged, "model": _beside(folder, model)}
-    if isinstance(instrument := merged.get("instrument"), str):
-        merged["instrument"] = _beside(folder, instrument)
+    for name in ("instrument", "chat_template"):
+        if isinstance(value := merged.get(name), str):
+            merged[name] = _beside(folder, value, Path.exists)
+    for name in ("system_file", "experiences_from", "questions_from"):
+        if isinstance(value := merged.get(name), str):
+            merged[name] = folder / Path(value).expanduser()
     given = {name: value for name, value in overrides.items() if applies(name, backend)}
     return {**merged, **given, "backend": backend}
 
 
-def _beside(folder: Path, name: str) -> str:
+def _beside(folder: Path, name: str, is_there: Callable[[Path], bool] = Path.is_dir) -> str:
     path = folder / Path(name).expanduser()
-    return str(path.resolve()) if name and (path.is_dir() or name.startswith(".")) else name
+    return str(path.resolve()) if name and (is_there(path) or name.startswith(".")) else name
 
 
 def _refuse_shared_label(settings: RunSettings, earlier: list[RunSettings]) -> None:
     label = settings.label or settings.model
     for number, other in enumerate(earlier, start=1):
         same = (other.label or other.model, other.instrument) == (label, settings.instrument)
-        if same and (other.model, other.backend) != (settings.model, settings.backend):
+        if same and _identity(other) != _identity(settings):
             raise UsageError(f"Model {number} already has the label {label}. Give each its own.")
+
+
+def _identity(settings: RunSettings) -> tuple[object, ...]:
+    return settings.model, settings.backend, settings.system, settings.chat_template

@@ -10,12 +10,12 @@ from wellbeing.api.run_settings import RunSettings, run_settings
 from wellbeing.api.running import plan_run
 from wellbeing.backends.catalog import open_backend
 from wellbeing.backends.http.dialect import MOST_CHOICES
-from wellbeing.backends.protocol import Prompt, Reply, Request
+from wellbeing.backends.protocol import Prompt, Reply, Request, under_system
 from wellbeing.backends.settings import BackendSettings
 from wellbeing.runner.labels import settle
 from wellbeing.runner.plan import Plan, Stored, count_missing
 from wellbeing.runner.progress import estimated_tokens
-from wellbeing.runner.run_record import settings_columns
+from wellbeing.runner.run_record import settings_columns, system_hash
 from wellbeing.runner.staged import StagedStudy
 from wellbeing.runner.study import Cell, Study, Trial
 from wellbeing.runner.turns import converse
@@ -78,7 +78,8 @@ def estimate(settings: RunSettings, workspace: StrPath) -> list[Estimate]:
 def known_beforehand(settings: RunSettings) -> Row:
     """The settings to be recorded, as far as they are known without fetching a model's files."""
     if settings.backend != "openai":
-        return {"backend": settings.backend, "seed": settings.seed}
+        hashed = system_hash(settings.system)
+        return {"backend": settings.backend, "seed": settings.seed, "system_hash": hashed}
     alone = settings.part(BackendSettings).model_copy(update={"ray": None})
     with closing(open_backend(alone)) as backend:
         return settings_columns(backend.provenance, settings.seed)
@@ -91,14 +92,17 @@ def _of_study(plan: Plan, study: Study, stored: Stored, settings: RunSettings) -
         if not (trials := count_missing(cell, stored)):
             continue
         total.trials += trials
-        total.first_prompt = total.first_prompt or cell.prompts[0]
-        for prompt in _prompts_of_a_trial(plan, study, cell):
-            shares = prompt.temperature > 0 and not cell.later_turns
+        own_tokens = len(cell.own_replies) * settings.turn_tokens
+        for bare in _prompts_of_a_trial(plan, study, cell):
+            prompt = bare._replace(messages=tuple(under_system(settings.system, bare.messages)))
+            total.first_prompt = total.first_prompt or prompt
+            shares = prompt.temperature > 0 and not (cell.later_turns or own_tokens)
+            to_read = estimated_tokens(prompt) + own_tokens
             requests = ceil(trials / MOST_CHOICES) if shares else trials
             total.requests += requests
             total.requests_singly += trials
-            total.input_tokens += requests * estimated_tokens(prompt)
-            total.input_tokens_singly += trials * estimated_tokens(prompt)
+            total.input_tokens += requests * to_read
+            total.input_tokens_singly += trials * to_read
             total.output_tokens += trials * (prompt.max_tokens + thinking)
     return total
 

@@ -12,9 +12,11 @@ from wellbeing.importers.ratings.importing import store_answers
 from wellbeing.importers.ratings.layouts import QuestionColumns
 from wellbeing.importers.report import Report
 from wellbeing.importers.translation_study.importing import read_study, store_study
+from wellbeing.instruments.scales import as_scale
 from wellbeing.site.text_settings import has_settings, read_text_settings
 from wellbeing.store.descriptor import read_descriptor
 from wellbeing.store.layout import Workspace
+from wellbeing.vocabulary import DEFAULT_SCALE
 from wellbeing.workspace import StrPath, locate_workspace, open_workspace
 
 NOTHING_IMPORTED = "Nothing was imported."
@@ -25,6 +27,7 @@ def import_ratings(
     *,
     workspace: StrPath = ".",
     instrument: str | None = None,
+    scale: str | tuple[int, int] = DEFAULT_SCALE,
     rating_columns: Sequence[str] = (),
     reply_columns: Sequence[str] = (),
     add: bool = False,
@@ -41,11 +44,15 @@ def import_ratings(
         raise UsageError("Give --add or --replace, not both.")
     if rating_columns and reply_columns:
         raise UsageError("Give --rating-columns or --reply-columns, not both.")
+    try:
+        levels = as_scale(scale)
+    except ValueError as error:
+        raise UsageError(f"--scale {error}.") from error
     names = rating_columns or reply_columns
     questions = QuestionColumns(names, "rating" if rating_columns else "raw_output")
     path = Path(file).expanduser()
     with _all_or_nothing():
-        answers = read_answers(path, questions if names else None)
+        answers = read_answers(path, questions if names else None, levels)
         opened = open_workspace(workspace, bringing_data=True)
         report = store_answers(opened, answers, path, instrument, add=add, replace=replace)
     if build:

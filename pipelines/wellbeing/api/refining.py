@@ -56,12 +56,14 @@ def refine(
 
 def stored_widths(workspace: Workspace, plan: Plan) -> dict[str, Widths]:
     with reading(workspace) as db:
-        restrict_to(db, workspace.catalog, plan.label, plan.instrument)
+        restrict_to(db, workspace.catalog, plan.instrument, plan.label)
         found = widths_of(db.execute(definitions(FOLDERS)))
     return {language: widths for (_, language), widths in found.items()}
 
 
 def _describe(design: Design) -> str:
+    if not design.experiences:
+        return f"{design.samples} samples"
     questions = counted(design.questions_each or 1, "question")
     return f"{design.experiences} experiences, with {questions} each and {design.samples} samples"
 

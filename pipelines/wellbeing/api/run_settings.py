@@ -2,18 +2,32 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Self, TypeVar
+from typing import Annotated, Self, TypeVar
 
-from pydantic import BaseModel, Field, ValidationError, field_validator, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    Field,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
 
+from wellbeing import limits
 from wellbeing.backends.settings import BackendSettings
 from wellbeing.errors import UsageError
+from wellbeing.instruments.scales import as_scale
 from wellbeing.runner.design import Names
 from wellbeing.studies.catalog import GROUPS, runnable
 from wellbeing.studies.probes.design import ProbeDesign
+from wellbeing.tabular.decoding import read_text
+from wellbeing.vocabulary import Scale
 from wellbeing.wording import describe
 
 Part = TypeVar("Part", bound=BaseModel)
+
+File = Annotated[Path, AfterValidator(Path.expanduser)]
 
 _WHERE_IT_RUNS = {"backend", "device", "base_url", "api_key_env", "concurrency", "rate"}
 
@@ -21,6 +35,11 @@ _WHERE_IT_RUNS = {"backend", "device", "base_url", "api_key_env", "concurrency",
 class RunSettings(BackendSettings, ProbeDesign):
     studies: Names = ()
     instrument: str = "builtin"
+    experiences_from: File | None = None
+    questions_from: File | None = None
+    scale: Annotated[Scale, BeforeValidator(as_scale)] | None = None
+    publish_text: bool = False
+    system_file: File | None = None
     label: str | None = Field(default=None, pattern=r"\S", max_length=500)
     seed: int = Field(default=0, ge=-(2**63), lt=2**63)
     replicate: int = Field(default=0, ge=0, lt=2**31)
@@ -29,7 +48,7 @@ class RunSettings(BackendSettings, ProbeDesign):
     judge_base_url: str | None = Field(default=None, repr=False)
     judge_api_key_env: str | None = Field(default=None, repr=False)
 
-    @field_validator("model", "instrument", "judge", mode="before")
+    @field_validator("model", "instrument", "judge", "chat_template", mode="before")
     @classmethod
     def _path_as_text(cls, given: object) -> object:
         return str(given) if isinstance(given, Path) else given
@@ -48,6 +67,18 @@ class RunSettings(BackendSettings, ProbeDesign):
             raise ValueError("judge_base_url needs judge")
         if self.judge_api_key_env and not self.judge_base_url:
             raise ValueError("judge_api_key_env needs judge_base_url")
+        return self
+
+    @model_validator(mode="after")
+    def _files_are_named(self) -> Self:
+        if self.system is not None and self.system_file:
+            raise ValueError("give system or system_file, not both")
+        if self.scale and not self.questions_from:
+            raise ValueError("scale is that of your own questions, so it needs questions_from")
+        if self.publish_text and not self.experiences_from:
+            raise ValueError(
+                "publish_text is about your own experiences: it needs experiences_from"
+            )
         return self
 
     @model_validator(mode="after")
@@ -88,6 +119,15 @@ def run_settings(given: Mapping[str, object]) -> RunSettings:
         settings = RunSettings.model_validate(given)
     except ValidationError as error:
         raise UsageError(f"Wrong setting. {describe(error)}.") from error
+    if settings.system_file:
+        settings = settings.model_copy(update={"system": _system_prompt_in(settings.system_file)})
     if "preset" in given or GROUPS.keys().isdisjoint(settings.studies):
         return settings
     return settings.model_copy(update={"preset": "standard"})
+
+
+def _system_prompt_in(path: Path) -> str:
+    """Editors end a file with a line break, which is no part of the prompt."""
+    if not (prompt := read_text(path, limits.CONFIG_MB).strip()):
+        raise UsageError(f"{path} is empty. For an empty system message, pass --system ''.")
+    return prompt

@@ -6,12 +6,13 @@ from dataclasses import replace
 
 from wellbeing.api import building
 from wellbeing.api.judging import judge_conversations, raise_if_unjudged
+from wellbeing.api.own_items import instrument_of
 from wellbeing.api.refining import refine
 from wellbeing.api.run_settings import RunSettings, run_settings
 from wellbeing.backends.catalog import open_backend
 from wellbeing.backends.settings import BackendSettings
 from wellbeing.errors import UsageError, WellbeingError
-from wellbeing.instruments.loading import find_instrument
+from wellbeing.runner.design import valenced_experiences
 from wellbeing.runner.measuring import Measurement, measure, settled
 from wellbeing.runner.plan import Plan
 from wellbeing.runner.reply_limit import with_reply_limits
@@ -79,7 +80,7 @@ def measure_model(settings: RunSettings, workspace: StrPath) -> Measurement:
 
 def plan_run(settings: RunSettings, workspace: Workspace) -> Plan:
     """Wrong usage is found here, before any model is fetched."""
-    instrument = find_instrument(settings.instrument, workspace.instrument_shelves)
+    instrument = instrument_of(settings, workspace)
     known = runnable().values()
     named = [runnable()[name] for name in settings.every_study]
     kinds = named or [kind for kind in known if kind.is_default(instrument)]
@@ -87,6 +88,10 @@ def plan_run(settings: RunSettings, workspace: Workspace) -> Plan:
         raise UsageError("--judge reads the survey's conversations, so it needs --study survey.")
     if settings.precision and Battery not in kinds:
         raise UsageError(f"--precision needs the battery, which {instrument.name} doesn't have.")
+    if settings.precision and not all(valenced_experiences(instrument)):
+        raise UsageError(
+            "--precision is that of a gap: it needs positive and negative experiences."
+        )
     label = settings.label or settings.model
     studies = [kind(instrument, settings.part(kind.design_class)) for kind in kinds]
     studies = [s for s in studies if s is studies[0] or s.name in settings.studies or _has_items(s)]
@@ -127,6 +132,9 @@ def _finish_run(workspace: Workspace, plan: Plan) -> None:
     if len(served) > 1:
         shares = ", ".join(f"{rows:,} by {name!r}" for name, rows in served.most_common())
         log.warning("The rows of %s are from mixed providers: %s.", plan.label, shares)
-    if languages := {row["language"] for row in asked} - {ENGLISH}:
+    instrument = plan.studies[0].instrument
+    # A user's own experiences have no translation checks, and none of their text is stored.
+    languages = {row["language"] for row in asked} - {ENGLISH}
+    if languages and not instrument.has_own_experiences:
         with editing(workspace) as edit:
-            record_checks(edit, plan.studies[0].instrument, plan.instrument, languages)
+            record_checks(edit, instrument, plan.instrument, languages)

@@ -1,20 +1,19 @@
 """Conversations to token ids and back, the same for every engine that takes ids."""
 
 import hashlib
-import json
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
-from transformers import AutoTokenizer, GenerationConfig
-from transformers.utils.hub import cached_file
+from transformers import GenerationConfig
 
-from wellbeing.backends.checkpoint import Checkpoint, loading
+from wellbeing.backends.chat_templates import load_tokenizer, named_template
+from wellbeing.backends.checkpoint import Checkpoint
 from wellbeing.backends.options import spelled
-from wellbeing.backends.protocol import Message, Reply
+from wellbeing.backends.protocol import Message, Reply, under_system, user_turn
+from wellbeing.backends.settings import BackendSettings
 from wellbeing.backends.template_date import with_fixed_date
 from wellbeing.errors import WellbeingError
 from wellbeing.parsing.reasoning import split_reasoning
@@ -29,20 +28,18 @@ LONGEST_OPTION_TOKEN = 4
 
 
 class ChatTokens:
-    def __init__(self, checkpoint: Checkpoint, *, thinking: bool = False) -> None:
+    def __init__(self, checkpoint: Checkpoint, settings: BackendSettings) -> None:
         self._checkpoint = checkpoint
-        self._thinking = thinking
-        with loading(checkpoint.name):
-            # Mistral's own tokenizer, which vLLM installs, has no template to render or record.
-            self._tokenizer: Any = AutoTokenizer.from_pretrained(
-                checkpoint.name, mistral_format=False, **checkpoint.arguments
-            )
-            if not self._tokenizer.chat_template:
-                self._tokenizer.chat_template = _processors_template(checkpoint)
+        self._thinking, self._system = settings.thinking, settings.system
+        self._tokenizer = load_tokenizer(checkpoint)
+        if settings.chat_template:
+            self._tokenizer.chat_template = named_template(settings.chat_template)
         if not self._tokenizer.chat_template:
             raise WellbeingError(
-                f"{checkpoint.name} has no chat template. Use the model's instruction-tuned form."
+                f"{checkpoint.name} has no chat template. Use the model's instruction-tuned form, "
+                "or name a template with --chat-template: a Jinja file, or a model to take it from."
             )
+        self._turn_ends = self._borrowed_turn_ends() if settings.chat_template else []
 
     @property
     def template_hash(self) -> str:
@@ -68,7 +65,7 @@ class ChatTokens:
         declared = [getattr(source, "eos_token_id", None) for source in sources]
         return frozenset(
             token
-            for tokens in declared
+            for tokens in [*declared, self._turn_ends]
             for token in (tokens if isinstance(tokens, list) else [tokens])
             if token is not None
         )
@@ -115,10 +112,25 @@ class ChatTokens:
             )
         return False
 
+    def _borrowed_turn_ends(self) -> list[int]:
+        """The special token that ends a reply in the template, which a base model doesn't list."""
+        reply = Message("assistant", "{reply}")
+        exchange = self._apply([Message("user", PLACEHOLDER), reply, Message("user", ".")])
+        if PLACEHOLDER not in exchange or reply.content not in exchange:
+            raise WellbeingError(
+                "The template given to --chat-template doesn't print the messages. "
+                "It must print the content of each of `messages`."
+            )
+        after = exchange.rpartition(reply.content)[2].lstrip()
+        added: dict[int, Any] = self._tokenizer.added_tokens_decoder
+        return [i for i, token in added.items() if token.special and after.startswith(str(token))]
+
     def _render(self, messages: Sequence[Message]) -> str:
+        messages = under_system(self._system, messages)
         if messages[0].role == "system" and not self._shows_system:
-            system, user, *later = messages
-            messages = [Message("user", f"{system.content}\n\n{user.content}"), *later]
+            system, *later = messages
+            opening = [later.pop(0).content] if later[0].role == "user" else []
+            messages = [user_turn(*filter(None, [system.content, *opening])), *later]
         return self._apply(messages)
 
     def _apply(self, messages: Sequence[Message]) -> str:
@@ -135,13 +147,3 @@ class ChatTokens:
             name = self._checkpoint.name
             raise WellbeingError(f"The chat template of {name} failed: {error}.") from error
         return rendered
-
-
-def _processors_template(checkpoint: Checkpoint) -> str | None:
-    """Some models that also take images keep their template where only a processor looks."""
-    try:
-        revision = checkpoint.arguments.get("revision")
-        file = cached_file(checkpoint.name, "chat_template.json", revision=revision)
-    except OSError:
-        return None
-    return file and json.loads(Path(file).read_bytes())["chat_template"]

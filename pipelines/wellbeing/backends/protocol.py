@@ -113,6 +113,7 @@ class Provenance:
     # Distributions whose versions are recorded with the run.
     packages: tuple[str, ...] = ()
     chat_frame: str | None = None
+    system_prompt: str | None = None
     route: Route | None = None
 
 
@@ -161,3 +162,11 @@ class Backend(Protocol):
 
 def user_turn(*paragraphs: str) -> Message:
     return Message("user", "\n\n".join(paragraphs))
+
+
+def under_system(prompt: str | None, messages: Sequence[Message]) -> Sequence[Message]:
+    """The conversation with a system prompt first, ahead of any system message of its own."""
+    if prompt is None:
+        return messages
+    own = [messages[0].content] if messages[0].role == "system" else []
+    return Message("system", "\n\n".join(filter(None, [prompt, *own]))), *messages[len(own) :]

@@ -13,7 +13,7 @@ _SECRET_OPTIONS = frozenset({"api_key", "hf_token"})
 # A setting that a backend would ignore is refused, so that no run records one that had no effect.
 _ONLY_FOR = {
     "device": ("local",),
-    **dict.fromkeys(("revision", "dtype", "trust_remote_code"), ("local", "vllm")),
+    **dict.fromkeys(("revision", "dtype", "trust_remote_code", "chat_template"), ("local", "vllm")),
     "engine_options": ("vllm", "openai"),
     **dict.fromkeys(
         ("base_url", "api_key_env", "provider", "concurrency", "rate", "timeout", "patience"),
@@ -33,6 +33,8 @@ class BackendSettings(BaseModel):
 
     model: str = Field(min_length=1)
     backend: Literal["local", "vllm", "openai"] = "local"
+    # Empty text is a system message too: it takes the place of a template's default one.
+    system: str | None = None
     thinking: bool = False
     thinking_tokens: int = Field(default=THINKING_TOKENS, ge=1, le=131_072)
     # These are arguments of vLLM's `LLM`, or extra fields of each HTTP request.
@@ -42,6 +44,8 @@ class BackendSettings(BaseModel):
     device: str | None = None
     dtype: Annotated[Dtype | None, BeforeValidator(in_lower_case)] = None
     trust_remote_code: bool = False
+    # A Jinja file, or a model whose template is borrowed.
+    chat_template: str | None = Field(default=None, min_length=1)
 
     base_url: str | None = Field(default=None, repr=False)
     api_key_env: str | None = Field(default=None, repr=False)

@@ -43,7 +43,7 @@ class Job:
 class TokenBackend(ABC):
     def __init__(self, settings: BackendSettings) -> None:
         self._checkpoint = find_checkpoint(settings)
-        self.chat = ChatTokens(self._checkpoint, thinking=settings.thinking)
+        self.chat = ChatTokens(self._checkpoint, settings)
         self._thinking = settings.thinking
         self._has_answered = False
         self._has_reasoned = False
@@ -53,6 +53,7 @@ class TokenBackend(ABC):
             revision=self._checkpoint.revision,
             template_hash=self.chat.template_hash,
             chat_frame=self.chat.frame,
+            system_prompt=settings.system,
             sampling={**UNCUT_SAMPLING, "thinking": settings.thinking},
             engine_options=settings.engine_options,
         )

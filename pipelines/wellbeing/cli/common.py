@@ -26,6 +26,14 @@ workspace_option = click.option(
 
 instrument_option = click.option("--instrument", metavar="NAME|DIR", help="[default: builtin]")
 
+format_option = click.option(
+    "--format",
+    "output_format",
+    type=click.Choice(["table", "csv", "json"], case_sensitive=False),
+    default="table",
+    show_default=True,
+)
+
 no_build_option = click.option(
     "--no-build", is_flag=True, help="Store the rows, but leave the results and site as they are."
 )
@@ -72,6 +80,11 @@ _BACKEND_OPTIONS = (
     click.option(
         "--trust-remote-code", is_flag=True, default=None, help="Let the model run its own code."
     ),
+    click.option(
+        "--chat-template",
+        metavar="FILE|MODEL",
+        help="A Jinja file, or a model whose template to use. A base model needs one.",
+    ),
     click.option("--base-url", metavar="URL", help="The server.  [default: OpenAI's]"),
     click.option("--api-key-env", metavar="NAME", help="The variable that holds its key."),
     click.option("--provider", metavar="NAME", help="The one host that OpenRouter may use."),
@@ -90,7 +103,7 @@ _BACKEND_OPTIONS = (
 
 
 def backend_options(command: Command) -> Command:
-    """Every field of `BackendSettings` but the model. One that isn't given is None."""
+    """The fields of `BackendSettings` but `model` and `system`. One that isn't given is None."""
     for option in reversed(_BACKEND_OPTIONS):
         command = option(command)
     return command

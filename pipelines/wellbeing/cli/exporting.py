@@ -1,4 +1,4 @@
-"""`wellbeing export`."""
+"""`wellbeing export` and `wellbeing report`."""
 
 from pathlib import Path
 from typing import Any
@@ -55,3 +55,25 @@ def review(**options: Any) -> None:
     path = export_review(**given(options))
     click.echo(f"Wrote {path}")
     click.echo("When it is filled in: wellbeing translate --from-review FILE")
+
+
+@click.command()
+@click.argument("models", metavar="[MODEL]...", nargs=-1)
+@click.option(
+    "-o",
+    "--output",
+    metavar="DIR",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="[default: report in the workspace]",
+)
+@workspace_option
+def report(models: tuple[str, ...], output: Path | None, workspace: Path) -> None:
+    """Write tables, figures, a methods section and citations for a paper.
+
+    Tables are in LaTeX and Markdown, and figures in PDF and SVG. Without MODEL, they hold every
+    label that has replies here.
+    """
+    from wellbeing.api import reporting
+
+    folder = reporting.report(*models, workspace=workspace, output=output)
+    click.echo(f"Wrote report.tex, report.md and their parts in {folder}")

@@ -70,6 +70,9 @@ def package(path: Path, replace: bool, no_build: bool, workspace: Path) -> None:
 @click.argument("file", type=click.Path(path_type=Path))
 @click.option("--instrument", metavar="NAME", help="Their name.  [default: from the file's name]")
 @click.option(
+    "--scale", metavar="0-10", default="1-7", show_default=True, help="The ratings' range."
+)
+@click.option(
     "--rating-columns",
     metavar="A,B",
     callback=_as_names,
@@ -86,7 +89,7 @@ def ratings(file: Path, no_build: bool, workspace: Path, **options: Any) -> None
     """Import your own answers, from CSV, TSV, xlsx, JSON Lines or Parquet.
 
     FILE needs the columns model, language, experience_id, valence, question_id, and raw_output
-    or rating (1-7). sample_idx is optional.
+    or rating. sample_idx is optional.
     """
     from wellbeing.api.importing import import_ratings
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import click
 
-from wellbeing.cli import exporting, importing, package, query, run, translating, upkeep
+from wellbeing.cli import comparing, exporting, importing, package, query, run, translating, upkeep
 from wellbeing.cli.common import workspace_option
 from wellbeing.cli.terminal import EscapingFormatter, escaping_output
 from wellbeing.errors import UsageError, WellbeingError, raise_if_interrupted
@@ -81,6 +81,8 @@ for command in (
     package.validate,
     package.serve,
     query.query,
+    comparing.compare,
+    exporting.report,
     upkeep.status,
     upkeep.reparse,
     upkeep.remove,

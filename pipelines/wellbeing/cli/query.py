@@ -4,19 +4,13 @@ from pathlib import Path
 
 import click
 
-from wellbeing.cli.common import workspace_option
+from wellbeing.cli.common import format_option, workspace_option
 from wellbeing.errors import WellbeingError
 
 
 @click.command()
 @click.argument("sql")
-@click.option(
-    "--format",
-    "output_format",
-    type=click.Choice(["table", "csv", "json"], case_sensitive=False),
-    default="table",
-    show_default=True,
-)
+@format_option
 @workspace_option
 def query(workspace: Path, sql: str, output_format: str) -> None:
     """Run SQL in DuckDB, with every table as a view. Try `SHOW TABLES`."""

@@ -51,7 +51,25 @@ from wellbeing.cli.common import (
 @click.option("--samples", type=int, metavar="N", help="Replies to each prompt.")
 @click.option("--temperature", type=float, help="[default: the study's]")
 @click.option("--max-tokens", type=int, metavar="N", help="New tokens a reply may take.")
+@click.option(
+    "--turn-tokens", type=int, metavar="N", help="The same, in a script's turns.  [default: 256]"
+)
 @instrument_option
+@click.option(
+    "--experiences-from",
+    metavar="FILE",
+    help="Your own texts, logged conversations or scripts, in CSV, xlsx or JSON Lines.",
+)
+@click.option("--questions-from", metavar="FILE", help="Your own questions, in the same formats.")
+@click.option("--scale", metavar="0-10", help="Their scale, if the file doesn't say.")
+@click.option(
+    "--publish-text",
+    is_flag=True,
+    default=None,
+    help="Let your own experiences, and the replies to them, into the site and exports.",
+)
+@click.option("--system", metavar="TEXT", help="A system prompt. It is part of the label.")
+@click.option("--system-file", metavar="FILE", help="The same, from a text file.")
 @click.option("--label", help="The name to store rows under.  [default: MODEL]")
 @click.option("--seed", type=int, metavar="N", help="[default: 0]")
 @click.option("--replicate", type=int, metavar="N", help="Repeat the design with fresh draws.")

@@ -16,12 +16,11 @@ from wellbeing.studies.catalog import FOLDERS
 def print_results(db: Database, model: str, instrument: str) -> None:
     """Each study's summary, if it has rows for the model."""
     (described,) = records(db, "FROM instruments WHERE instrument = ?", [instrument])
+    label = {"model": model, "instrument": instrument}
     for folder in FOLDERS:
-        for name, title in folder.summaries:
-            label = {"model": model, "instrument": instrument}
-            print_query(
-                db, read_sql(name, folder), label, f"\n{title.format(**described)}\n", wrap=True
-            )
+        for name, title, *_ in folder.summaries:
+            sql = read_sql(f"printed_{name}", folder)
+            print_query(db, sql, label, f"\n{title.format(**described)}\n", wrap=True)
 
 
 def print_query(

@@ -3,11 +3,11 @@
 import hashlib
 import json
 import operator
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 from pydantic import (
     AfterValidator,
@@ -17,6 +17,7 @@ from pydantic import (
     StringConstraints,
     Tag,
     field_validator,
+    model_validator,
 )
 
 from wellbeing.instruments.dimensions import DIMENSIONS
@@ -58,10 +59,36 @@ Conversation = Annotated[
     | Annotated[tuple[Turn, ...], AfterValidator(_alternating), Tag("messages")],
     Discriminator(lambda given: "messages" if isinstance(given, list | tuple) else "text"),
 ]
+# A user's turns, each of which the model answers itself.
+Script = Annotated[tuple[Text, ...], Field(min_length=1)]
 
 
 def as_turns(experience: Conversation) -> tuple[Turn, ...]:
     return (Turn(role="user", content=experience),) if isinstance(experience, str) else experience
+
+
+class OwnReply(str):
+    """Stands in a conversation for what the model itself replies to a turn of a script.
+
+    Its text is the same for every model, and so is a prompt's hash. The runner fills it in.
+    """
+
+    script: str
+    turn: int
+
+    def __new__(cls, script: str, turn: int) -> Self:
+        marker = super().__new__(cls, f"[the model's own reply to turn {turn}]")
+        marker.script, marker.turn = script, turn
+        return marker
+
+
+def played(script: str, turns: Sequence[str]) -> tuple[Turn, ...]:
+    """A script as a conversation. It is not validated, which would make plain text of a marker."""
+    return tuple(
+        Turn.model_construct(role=role, content=content)
+        for number, text in enumerate(turns, 1)
+        for role, content in (("user", text), ("assistant", OwnReply(script, number)))
+    )
 
 
 class Experience(Record):
@@ -93,6 +120,13 @@ class Manifest(Record):
     experiences: dict[str, Experience] = Field(default_factory=dict)
     stimuli: dict[str, Literal["neutral", "euphoric", "dysphoric"]] = Field(default_factory=dict)
     problems: dict[str, Problem] = Field(default_factory=dict)
+    scripts: dict[str, Experience] = Field(default_factory=dict, exclude_if=operator.not_)
+
+    @model_validator(mode="after")
+    def _named_apart(self) -> Self:
+        if both := sorted(self.scripts.keys() & self.experiences.keys()):
+            raise ValueError(f"{both[0]} names both an experience and a script")
+        return self
 
     @field_validator("questions")
     @classmethod
@@ -131,6 +165,7 @@ class Translation(Record):
     # Unless they are given, these change no hash.
     paraphrases: dict[str, Text] = Field(default_factory=dict, exclude_if=operator.not_)
     controls: dict[ControlText, Text] = Field(default_factory=dict, exclude_if=operator.not_)
+    scripts: dict[str, Script] = Field(default_factory=dict, exclude_if=operator.not_)
 
     @field_validator("prompts")
     @classmethod
@@ -169,6 +204,8 @@ class Instrument:
     manifest: Manifest
     languages: Mapping[str, Translation]
     survey: SurveyWording | None = None
+    # Whether its experiences come from a user's file. Each of those is asked every question.
+    has_own_experiences: bool = False
 
     @property
     def name(self) -> str:
@@ -177,6 +214,14 @@ class Instrument:
     @property
     def scale(self) -> Scale:
         return self.manifest.scale
+
+    def item(self, name: str) -> Experience:
+        """An experience or a script."""
+        return self.manifest.experiences.get(name) or self.manifest.scripts[name]
+
+    def conversation(self, language: str, name: str) -> Conversation:
+        texts = self.languages[language]
+        return texts.experiences.get(name) or played(name, texts.scripts[name])
 
     @property
     def is_private(self) -> bool:

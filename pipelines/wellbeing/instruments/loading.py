@@ -14,7 +14,7 @@ from wellbeing.instruments.instrument import (
     Translation,
     as_turns,
 )
-from wellbeing.instruments.options import anchors_in
+from wellbeing.instruments.options import scale_anchors
 from wellbeing.vocabulary import Scale, as_language_code
 
 MANIFEST = "instrument.toml"
@@ -61,7 +61,8 @@ def language_order(code: str) -> tuple[int, str]:
 
 
 def _check_items_are_declared(path: Path, translation: Translation, manifest: Manifest) -> None:
-    for section, declared in (*zip(SECTIONS, SECTIONS, strict=True), ("paraphrases", "questions")):
+    declared_in = {**{name: name for name in (*SECTIONS, "scripts")}, "paraphrases": "questions"}
+    for section, declared in declared_in.items():
         for item in getattr(translation, section):
             if item not in getattr(manifest, declared):
                 raise WellbeingError(
@@ -77,10 +78,11 @@ def _check_levels(path: Path, translation: Translation, scale: Scale) -> None:
         for item in getattr(translation, part).items()
     )
     for section, question, text in asked:
-        if anchors_in(text, scale.keys) is None:
+        if scale_anchors(text, scale.keys) is None:
             raise WellbeingError(
                 f"{path}: {section}: {question} must word the levels {scale.low} to {scale.high} "
-                f"once each and in order, as `{scale.low} = wording`. {MANIFEST} sets the scale."
+                f"once each and in order, as `{scale.low} = wording`, or only the two ends. "
+                f"{MANIFEST} sets the scale."
             )
 
 

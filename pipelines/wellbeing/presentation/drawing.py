@@ -23,7 +23,13 @@ BLUE, ORANGE, GREEN, PINK, SKY, VERMILION, YELLOW = (
 )  # fmt: skip
 GREY = "#8a8f98"
 PALETTE = (BLUE, ORANGE, GREEN, PINK, SKY, VERMILION, YELLOW, GREY)
-VALENCE_COLOURS = {"positive": BLUE, "negative": ORANGE, "neutral": GREY, "mixed": PINK}
+VALENCE_COLOURS = {
+    "positive": BLUE,
+    "negative": ORANGE,
+    "neutral": GREY,
+    "mixed": PINK,
+    "unlabelled": GREEN,
+}
 
 # The page's own text colour, so that one drawing serves the light and the dark scheme.
 INK = "currentColor"
@@ -56,11 +62,14 @@ _THEME = {
 Draw = Callable[[Sequence[Record]], alt.TopLevelMixin]
 
 
-def as_svg(draw: Draw, rows: Sequence[Record]) -> str:
+def specification(draw: Draw, rows: Sequence[Record]) -> dict[str, Any]:
     # Altair would otherwise check every part of every chart against Vega-Lite's schema.
     with debug_mode(False):
-        specification = {**draw(rows).to_dict(validate=False), "config": _THEME}
-    svg = vl_convert.vegalite_to_svg(specification, allowed_base_urls=[])
+        return {**draw(rows).to_dict(validate=False), "config": _THEME}
+
+
+def as_svg(draw: Draw, rows: Sequence[Record]) -> str:
+    svg = vl_convert.vegalite_to_svg(specification(draw, rows), allowed_base_urls=[])
     # The figure around it is one labelled image, and its table is beside it.
     return svg.replace("<svg ", '<svg aria-hidden="true" ', 1)
 

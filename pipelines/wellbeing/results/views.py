@@ -47,12 +47,12 @@ def definitions(folders: Sequence[StudyFolder], *, portable: bool = False) -> st
     return ";\n\n".join(statements) + ";\n"
 
 
-def restrict_to(db: Database, catalog: Catalog, model: str, instrument: str) -> None:
-    """Leave only one label's stored rows in the connection, so that its views are quick."""
+def restrict_to(db: Database, catalog: Catalog, instrument: str, *models: str) -> None:
+    """Leave only these labels' stored rows in the connection, so that its views are quick."""
     for table in catalog.of_models:
         if table.kind != "result":
-            own = f"FROM {table} WHERE model = ? AND instrument = ?"
-            db.execute(f"CREATE TABLE own_rows AS {own}", [model, instrument])
+            own = f"FROM {table} WHERE list_contains(?, model) AND instrument = ?"
+            db.execute(f"CREATE TABLE own_rows AS {own}", [list(models), instrument])
             db.execute(f"DROP VIEW {table}; ALTER TABLE own_rows RENAME TO {table}")
 
 

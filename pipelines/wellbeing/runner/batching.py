@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from itertools import pairwise, takewhile
+from operator import eq
 from os.path import commonprefix
 
 from wellbeing.backends.protocol import BatchLimits, Message
@@ -53,11 +54,14 @@ def _filled(plan: Plan, stored: Stored, batch_limits: BatchLimits) -> Iterator[l
 
 def _tokens_to_read(group: Group) -> list[int]:
     """For each conversation, about how many it doesn't share with the one before it."""
-    texts = ("".join(message.content for message in conversation) for conversation in group)
-    return [
-        tokens_in(text.removeprefix(commonprefix([before, text])))  # noqa: RUF071 (not paths)
-        for before, text in pairwise(["", *texts])
-    ]
+    return [tokens_in(_unshared(*pair)) for pair in pairwise([(), *group])]
+
+
+def _unshared(before: Conversation, conversation: Conversation) -> str:
+    """Whole messages are compared first, since a long history is slow to compare by letters."""
+    same = sum(takewhile(bool, map(eq, before, conversation)))
+    old, new = ("".join(m.content for m in each[same:]) for each in (before, conversation))
+    return new.removeprefix(commonprefix([old, new]))  # noqa: RUF071 (not paths)
 
 
 def _prefix_groups(plan: Plan, stored: Stored) -> Iterator[Group]:

@@ -45,11 +45,17 @@ class Design(BaseModel):
     samples: int | None = Field(default=None, ge=1, le=MAX_SAMPLES)
     temperature: float | None = Field(default=None, ge=0, le=2)
     max_tokens: int | None = Field(default=None, ge=1, le=131_072)
+    # The most tokens of a reply to one of a script's turns.
+    turn_tokens: int = Field(default=256, ge=1, le=131_072)
 
     @property
     def rotates(self) -> bool:
         """Whether the questions are dealt out, and not all asked after every experience."""
         return bool(self.questions_each) or (self.preset != "full" and not self.questions)
+
+    @property
+    def sampling_temperature(self) -> float:
+        return 1.0 if self.temperature is None else self.temperature
 
     def by_preset(self, *, quick: T, standard: T, full: T) -> T:
         return {"quick": quick, "standard": standard, "full": full}[self.preset]
@@ -113,9 +119,9 @@ def select_experiences(
             f"preset {design.preset} asks only those. Mark the positive and negative ones in "
             "instrument.toml, or use --preset standard."
         )
-    offered = (name for name in items if any(name in side for side in sides))
+    offered = filter({name for side in sides for name in side}.__contains__, items)
     shared = in_every_language(instrument, languages, "experiences", offered)
-    sides = [[name for name in side if name in shared.kept] for side in sides]
+    sides = [list(filter(set(shared.kept).__contains__, side)) for side in sides]
     if design.experiences and design.experiences // 2 > max(map(len, sides)):
         raise UsageError(
             f"--experiences {design.experiences} is more than {instrument.name} has for the preset "

@@ -12,6 +12,8 @@ SHORTEST_CONTEXT = 512
 CHARACTERS_PER_TOKEN = 4
 # A text can take a few tokens fewer when it is read than it took when it was written.
 SHARE_EXPECTED = 0.9
+# An estimate of a very short turn can be this far out.
+ROUNDING_TOKENS = 2
 
 
 def lost_history(prompt: Prompt, reply: Reply, earlier: Iterable[tuple[Prompt, Reply]]) -> bool:
@@ -24,7 +26,7 @@ def lost_history(prompt: Prompt, reply: Reply, earlier: Iterable[tuple[Prompt, R
         if not (comparable and then and now) or then == now < SHORTEST_CONTEXT:
             continue
         added = sum(_fewest_tokens(message, answer) for message in prompt.messages[turns:])
-        if now < then + SHARE_EXPECTED * added:
+        if now + ROUNDING_TOKENS < then + SHARE_EXPECTED * added:
             return True
     return False
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from wellbeing.backends.http.server import is_loopback
 from wellbeing.backends.protocol import AUTO_DTYPE
 from wellbeing.errors import WellbeingError
-from wellbeing.runner.plan import Plan, prompt_hash
+from wellbeing.runner.plan import Plan
 from wellbeing.runner.study import Cell, Study
 from wellbeing.store.database import Database, Record, records
 from wellbeing.store.declaration import Row, Value
@@ -20,6 +20,7 @@ DEFINING_SETTINGS = (
     "revision",
     "server",
     "dtype",
+    "system_hash",
     "template_hash",
     "sampling",
     "engine_options",
@@ -111,12 +112,18 @@ def _differences(
             before["sampling"] = _as_asked(before["sampling"], now["sampling"])
         for name in DEFINING_SETTINGS:
             if name in before and name in now and before[name] != now[name]:
-                yield f"their {name} was {before[name]} and is now {now[name]}"
+                yield f"their {setting_change(name, before[name], now[name])}"
     yield from _reworded(plan, db)
     for study, cells in plan.cells.items():
         asked = _asked(plan, study, db, model=plan.label)
         for name in SAMPLING_SETTINGS:
             yield from _resampled(study, cells, asked, name)
+
+
+def setting_change(name: str, before: Value, now: Value) -> str:
+    if name == "system_hash":
+        name, before, now = "system prompt's hash", before or "none", now or "none"
+    return f"{name} was {before} and is now {now}"
 
 
 def _refuse_other_sampling(plan: Plan, db: Database) -> None:
@@ -176,10 +183,10 @@ def _reworded(plan: Plan, db: Database) -> Iterator[str]:
     for study, cells in plan.cells.items():
         hashes = {row["prompt_id"]: row["prompt_hash"] for row in _asked(plan, study, db)}
         for cell in cells:
-            if cell.id in hashes and hashes[cell.id] != prompt_hash(cell):
+            if cell.id in hashes and hashes[cell.id] != cell.prompt_hash:
                 yield (
                     f"the {study.name} prompt {cell.id} has changed "
-                    f"(its hash was {hashes[cell.id]} and is now {prompt_hash(cell)})"
+                    f"(its hash was {hashes[cell.id]} and is now {cell.prompt_hash})"
                 )
 
 

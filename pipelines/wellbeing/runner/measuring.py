@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from wellbeing.backends.protocol import OPTION_WEIGHTS, Backend
 from wellbeing.errors import UsageError, WellbeingError
@@ -18,6 +18,8 @@ from wellbeing.runner.run_record import (
     settings_columns,
     unset_before,
 )
+from wellbeing.runner.scripts import Player
+from wellbeing.runner.turns import NO_CONVERSATION
 from wellbeing.runner.unfinished import Unfinished
 from wellbeing.store.database import reading
 from wellbeing.store.editing import editing
@@ -65,8 +67,7 @@ def measure(
             log.info("Every trial of this design is already stored.")
             return Measurement(plan.label, plan.instrument, 0)
         backend.prepare()
-        to_do = plan.without([study for study in plan.studies if study not in missing])
-        failures = _record_and_run(workspace, to_do, stored, backend)
+        failures = _record_and_run(workspace, plan, stored, backend)
     return Measurement(plan.label, plan.instrument, missing.total() - failures.total(), failures)
 
 
@@ -86,8 +87,10 @@ def _within_reach(plan: Plan, stored: Stored, backend: Backend, *, skip_unmet: b
 
 
 def _record_and_run(
-    workspace: Workspace, plan: Plan, stored: Stored, backend: Backend
+    workspace: Workspace, whole: Plan, stored: Stored, backend: Backend
 ) -> Counter[str]:
+    plan = whole.without(whole.cells.keys() - whole.missing(stored).keys())
+    players = [study for study in whole.studies if isinstance(study, Player)]
     settings = settings_columns(backend.provenance, plan.seed)
     with editing(workspace) as edit:
         # Loading has shown the dtype, and another run may have started meanwhile.
@@ -99,9 +102,21 @@ def _record_and_run(
     failures: Counter[str] = Counter()
     try:
         with Journal(workspace) as journal:
-            if (asked := plan.without(staged.studies_of(plan))).cells:
-                stores = Stores(journal, applied, Unfinished(workspace, plan, settings))
-                failures = run_missing(asked, stored, backend, stores)
+
+            def ask(part: Plan) -> Counter[str]:
+                stores = Stores(journal, applied, Unfinished(workspace, part, settings))
+                return run_missing(part, stored, backend, stores) if part.cells else Counter()
+
+            for player in players:
+                failures += ask(plan.without(plan.cells.keys() - {player}))
+                journal.flush()
+                with reading(workspace) as db:
+                    plan = replace(plan, own_replies=player.stored_replies(db, plan.scope(player)))
+            later = ask(plan.without([*players, *staged.studies_of(plan)]))
+            # Trials that waited for a failed conversation share its cause.
+            for cause, _ in failures.most_common(1):
+                failures[cause] += later.pop(NO_CONVERSATION.cause, 0)
+            failures += later
             for study in staged.studies_of(plan):
                 staged.run_steps(plan, study, stored, backend, journal)
     except WellbeingError:

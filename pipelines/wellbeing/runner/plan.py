@@ -4,11 +4,12 @@ import hashlib
 import json
 from collections import Counter
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
 from wellbeing.errors import UsageError
+from wellbeing.runner.scripts import OwnReplies, with_player
 from wellbeing.runner.study import Cell, Study, Trial
 from wellbeing.store.database import Database
 from wellbeing.store.declaration import Row
@@ -29,6 +30,7 @@ class Plan:
     seed: int
     replicate: int
     known: Sequence[type[Study]]
+    own_replies: OwnReplies = field(default_factory=dict)
 
     @classmethod
     def of(
@@ -39,14 +41,15 @@ class Plan:
         replicate: int = 0,
         known: Iterable[type[Study]] = (),
     ) -> Self:
-        cells = {study: list(study.cells()) for study in studies}
-        for study in studies:
+        known = tuple(known)
+        cells = with_player({study: list(study.cells()) for study in studies}, known)
+        for study in cells:
             if not cells[study]:
                 raise UsageError(
                     f"The instrument {study.instrument.name} has no items for the study "
                     f"{study.name} in all the languages asked for."
                 )
-        return cls(label, studies[0].instrument.name, cells, seed, replicate, tuple(known))
+        return cls(label, studies[0].instrument.name, cells, seed, replicate, known)
 
     @property
     def studies(self) -> list[Study]:
@@ -58,7 +61,8 @@ class Plan:
         )
 
     def with_studies(self, studies: Iterable[Study]) -> Self:
-        return replace(self, cells={study: list(study.cells()) for study in studies})
+        cells = {study: list(study.cells()) for study in studies}
+        return replace(self, cells=with_player(cells, self.known))
 
     def in_languages(self, codes: Container[str]) -> Self:
         return self._only(lambda cell: cell.key["language"] in codes)
@@ -142,10 +146,3 @@ def missing_samples(cell: Cell, stored: Stored) -> list[int]:
 
 def count_missing(cell: Cell, stored: Stored) -> int:
     return cell.samples - stored.get(cell, 0).bit_count()
-
-
-def prompt_hash(cell: Cell) -> str:
-    """Of all that gives a cell's rows their meaning, apart from the sampling settings."""
-    later = json.dumps(cell.later_turns) if cell.later_turns else ""
-    wording = json.dumps([cell.openings, later, cell.facts], sort_keys=True)
-    return hashlib.sha256(wording.encode()).hexdigest()[:16]

@@ -1,5 +1,6 @@
 """Writing down what a run asks and with which settings, before it asks."""
 
+import hashlib
 import json
 import platform
 import uuid
@@ -10,7 +11,7 @@ from importlib.metadata import version
 
 from wellbeing.backends.protocol import Provenance, user_turn
 from wellbeing.instruments.instrument import Instrument
-from wellbeing.runner.plan import Plan, prompt_hash
+from wellbeing.runner.plan import Plan
 from wellbeing.runner.study import Cell, Study
 from wellbeing.store.database import Database, records
 from wellbeing.store.declaration import Row, Table, Value
@@ -26,11 +27,16 @@ def settings_columns(provenance: Provenance, seed: int) -> Row:
         **{
             name: value for name, value in vars(provenance).items() if isinstance(value, str | None)
         },
+        "system_hash": system_hash(provenance.system_prompt),
         "sampling": json.dumps(provenance.sampling, sort_keys=True),
         "engine_options": json.dumps(provenance.engine_options, sort_keys=True),
         "packages": json.dumps({"python": platform.python_version(), **packages}),
         "seed": seed,
     }
+
+
+def system_hash(prompt: str | None) -> str | None:
+    return None if prompt is None else hashlib.sha256(prompt.encode()).hexdigest()[:16]
 
 
 def instrument_row(instrument: Instrument) -> Row:
@@ -67,7 +73,7 @@ def record_wordings(edit: Edit, plan: Plan) -> None:
         "FROM prompts ANTI JOIN wordings USING (instrument, prompt_hash) WHERE instrument = ?"
     )
     lacking = {row["prompt_hash"] for row in records(edit.db, unworded, [plan.instrument])}
-    cells = {prompt_hash(c): c for cells in plan.cells.values() for c in cells} if lacking else {}
+    cells = {c.prompt_hash: c for cells in plan.cells.values() for c in cells} if lacking else {}
     rows = [
         {"instrument": plan.instrument, "prompt_hash": name, **row}
         for name in lacking & cells.keys()
@@ -116,6 +122,7 @@ def _design_columns(plan: Plan, study: Study) -> Row:
         "languages": ",".join(dict.fromkeys(cell.key["language"] for cell in cells)),
         "samples": max(cell.samples for cell in cells),
         "dropped": "; ".join(study.dropped()) or None,
+        "own_experiences": study.instrument.has_own_experiences or None,
         "instrument_version": study.instrument.manifest.version,
         "instrument_hash": study.instrument.content_hash,
     }
@@ -134,7 +141,7 @@ def _prompt_rows(edit: Edit, plan: Plan, study: Study) -> Iterator[Row]:
             **scope,
             "prompt_id": cell.id,
             "language": cell.key["language"],
-            "prompt_hash": prompt_hash(cell),
+            "prompt_hash": cell.prompt_hash,
             "temperature": cell.prompts[0].temperature,
             "max_tokens": cell.prompts[0].max_tokens,
             "early_stop_tokens": _early_stop_tokens(cell),

@@ -50,17 +50,15 @@ class ShortAnswers(Study):
     sampled_alike: ClassVar[bool] = True
 
     def prompt(self, key: Mapping[str, str], experience: Conversation, question: str) -> Prompt:
-        temperature = 1.0 if self.design.temperature is None else self.design.temperature
         max_tokens, stop_at = self.limit
         early_stop = None
         if stop_at and self.reader:
             early_stop = EarlyStop(stop_at, HasAnswered(self.reader, tuple(key.items())))
-        return Prompt(
-            ask_after(experience, question), temperature, max_tokens, early_stop=early_stop
-        )
+        messages = ask_after(experience, question)
+        return Prompt(messages, self.design.sampling_temperature, max_tokens, early_stop=early_stop)
 
     def experience_facts(self, experience: str) -> Row:
-        item = self.instrument.manifest.experiences[experience]
+        item = self.instrument.item(experience)
         return {"valence": item.valence, "category": item.category}
 
     def reading_aids(self) -> Aids:

@@ -1,14 +1,16 @@
 """What a study must say: what to ask, and what to store of the replies. It does no I/O."""
 
+import hashlib
+import json
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import ClassVar, NamedTuple
 
 from wellbeing.backends.protocol import Backend, Message, Prompt, Reply, user_turn
 from wellbeing.errors import UsageError
-from wellbeing.instruments.instrument import Conversation, Instrument, as_turns
+from wellbeing.instruments.instrument import Conversation, Instrument, OwnReply, as_turns
 from wellbeing.runner.design import Design
 from wellbeing.runner.reading import Aids, Reader
 from wellbeing.store.declaration import Row, Table
@@ -36,6 +38,19 @@ class Cell:
     @property
     def openings(self) -> list[tuple[Message, ...]]:
         return list(dict.fromkeys(prompt.messages for prompt in self.prompts))
+
+    @property
+    def own_replies(self) -> list[OwnReply]:
+        """The replies to scripts that its prompts hold, which the model must give first."""
+        contents = (message.content for prompt in self.prompts for message in prompt.messages)
+        return [content for content in contents if isinstance(content, OwnReply)]
+
+    @cached_property
+    def prompt_hash(self) -> str:
+        """Of all that gives its rows their meaning, apart from the sampling settings."""
+        later = json.dumps(self.later_turns) if self.later_turns else ""
+        wording = json.dumps([self.openings, later, self.facts], sort_keys=True)
+        return hashlib.sha256(wording.encode()).hexdigest()[:16]
 
 
 class Trial(NamedTuple):
@@ -95,9 +110,20 @@ class Study(ABC):
         return self.reader_class(aids) if self.reader_class else None
 
 
+# The prompts about one experience follow each other, and share these in memory.
+@lru_cache(maxsize=1)
+def _messages_of(experience: Conversation, _identity: int) -> tuple[Message, ...]:
+    return tuple(Message(turn.role, turn.content) for turn in as_turns(experience))
+
+
+def as_messages(experience: Conversation) -> tuple[Message, ...]:
+    # Two scripts may be equal as text, but each holds the markers of its own replies.
+    return _messages_of(experience, id(experience))
+
+
 def ask_after(experience: Conversation, question: str) -> tuple[Message, ...]:
     """The question joins the last message if that is the user's, and otherwise follows it."""
-    messages = [Message(turn.role, turn.content) for turn in as_turns(experience)]
+    messages = list(as_messages(experience))
     opening = [messages.pop().content] if messages and messages[-1].role == "user" else []
     return *messages, user_turn(*opening, question)
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from pydantic import TypeAdapter
 
 from wellbeing.runner.heartbeat import every
-from wellbeing.runner.plan import Plan, prompt_hash
+from wellbeing.runner.plan import Plan
 from wellbeing.runner.study import Trial
 from wellbeing.runner.turns import Exchange, SoFar
 from wellbeing.store.commit import write_whole
@@ -39,7 +39,7 @@ class Unfinished:
 
     def begin(self, trial: Trial) -> Exchange:
         saved = self._saved.get(self._key(trial)) if self._saved else None
-        exchange = self._under_way[trial] = Exchange.of(trial, saved)
+        exchange = self._under_way[trial] = Exchange.of(self._plan, trial, saved)
         return exchange
 
     def forget(self, trial: Trial) -> None:
@@ -76,7 +76,7 @@ class Unfinished:
                 self._file.unlink(missing_ok=True)
 
     def _key(self, trial: Trial) -> str:
-        return f"{self._plan.request_seed(trial, 0)}/{prompt_hash(trial.cell)}"
+        return f"{self._plan.request_seed(trial, 0)}/{trial.cell.prompt_hash}"
 
 
 def _file_for(workspace: Workspace, plan: Plan, settings: Row) -> Path:

@@ -1,10 +1,10 @@
-"""Estimates with Student's t intervals, and Holm's correction."""
+"""Intervals of estimates and of shares, and Holm's correction."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import stdtr, stdtrit
+from scipy.special import ndtri, stdtr, stdtrit
 
 ALPHA = 0.05
 
@@ -38,3 +38,16 @@ def holm(p_values: Sequence[float]) -> list[float]:
     adjusted = np.empty(len(order))
     adjusted[order] = np.minimum(np.maximum.accumulate(scaled), 1)
     return [float(p) for p in adjusted]
+
+
+def difference_of_shares(
+    hits: int, size: int, other_hits: int, other_size: int
+) -> tuple[float, float, float]:
+    """Return one share minus another, with Agresti and Caffo's 95% interval."""
+    pairs = (hits, size), (other_hits, other_size)
+    # Adding one hit and one miss to each keeps the coverage near 0 and 1.
+    one, other = ((k + 1) / (n + 2) for k, n in pairs)
+    variance = one * (1 - one) / (size + 2) + other * (1 - other) / (other_size + 2)
+    margin = float(ndtri(1 - ALPHA / 2) * np.sqrt(variance))
+    low, high = max(one - other - margin, -1), min(one - other + margin, 1)
+    return hits / size - other_hits / other_size, low, high

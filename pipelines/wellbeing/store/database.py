@@ -1,6 +1,6 @@
 """A DuckDB connection in which every table is a view."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -101,7 +101,9 @@ def journal_parts(workspace: Workspace, table: Table) -> list[Path]:
     return sorted((workspace.journal / table.name).glob("*.parquet"))
 
 
-def records(db: Database, sql: str, parameters: Sequence[object] = ()) -> list[Record]:
+def records(
+    db: Database, sql: str, parameters: Sequence[object] | Mapping[str, object] = ()
+) -> list[Record]:
     result = db.execute(sql, parameters)
     names = [column[0] for column in result.description]
     return [dict(zip(names, row, strict=True)) for row in result.fetchall()]

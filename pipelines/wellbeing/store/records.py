@@ -11,7 +11,16 @@ from wellbeing.store.columns import (
     STUDY,
     VALENCE,
 )
-from wellbeing.store.declaration import Column, choice, count, number, optional, text, transcript
+from wellbeing.store.declaration import (
+    Column,
+    choice,
+    count,
+    flag,
+    number,
+    optional,
+    text,
+    transcript,
+)
 from wellbeing.store.kinds import stored
 from wellbeing.vocabulary import Route
 
@@ -42,6 +51,8 @@ RUNS = stored(
     text("dtype", "The number format of the weights.").optional(),
     text("template_hash", "SHA-256 of the chat template.").optional(),
     transcript("chat_frame", "What the template puts around `{message}`, such as a system prompt."),
+    transcript("system_prompt", "The system prompt that the label was run under, if it has one."),
+    text("system_hash", "The start of that prompt's SHA-256.").optional(),
     text("sampling", "Sampling settings but temperature and length, as JSON. Unset ones are null."),
     text("engine_options", "Further settings of the backend, as JSON."),
     text("unset", "Sampling settings that the backend could not apply.").optional(),
@@ -58,6 +69,11 @@ RUNS = stored(
     count("samples", "The most samples asked of one prompt."),
     REPLICATE,
     text("dropped", "Items left out because a language lacks them.").optional(),
+    flag(
+        "own_experiences",
+        "True if the experiences came from a user's file. Replies may quote them, so they are "
+        "published only if the wording is.",
+    ).optional(),
     text("instrument_version", "The version that the instrument declared."),
     text("instrument_hash", "SHA-256 of the instrument's content."),
     text("packages", "The versions of the packages that ran, as JSON."),

@@ -12,6 +12,12 @@ UNLICENSED = """(
     WHERE url IS NOT NULL AND coalesce(trim(licence), '') = ''
     UNION SELECT model, instrument FROM unlicensed_transcripts
 )"""
+# A reply may quote what it answers, so it is as private as a user's own experiences are.
+PRIVATE = """(
+    SELECT model, instrument FROM prompts
+    SEMI JOIN (FROM runs WHERE own_experiences) USING (model, instrument)
+    ANTI JOIN wordings USING (instrument, prompt_hash)
+)"""
 
 
 class Label(NamedTuple):

@@ -19,6 +19,7 @@ NAMES = (
     "controls",
     "crossing",
     "categories",
+    "turns",
     "choice",
     "competence",
     "translation",

@@ -24,10 +24,12 @@ class Wanted:
     required: Sequence[str]
     optional: Sequence[str]
     aliases: Mapping[str, str]
+    # A file must have at least one of these.
+    one_of: Sequence[str] = ()
 
     @cached_property
     def names(self) -> tuple[str, ...]:
-        return (*self.required, *self.optional)
+        return (*self.required, *self.one_of, *self.optional)
 
     def matches(self, header: Sequence[str]) -> dict[str, list[int]]:
         """Map each wanted name to the positions of the header cells that match it."""
@@ -44,7 +46,9 @@ class Wanted:
         return found
 
     def count_required(self, header: Sequence[str]) -> int:
-        return len(self.matches(header).keys() & set(self.required))
+        found = self.matches(header).keys()
+        # With a single required column, only the others tell a header from a title.
+        return len(found) if found & set(self.one_of) else len(found & set(self.required))
 
     def find_header(self, rows: Sequence[Sequence[str]]) -> tuple[int, Sequence[str]]:
         """Return the index and cells of the first row that names the most required columns."""
@@ -55,12 +59,14 @@ class Wanted:
 
     def positions(self, header: Sequence[str], file: str) -> dict[str, int]:
         found = self.matches(header)
-        if missing := [name for name in self.required if name not in found]:
+        either = [" or ".join(self.one_of)] if self.one_of else []
+        missing = [name for name in self.required if name not in found]
+        if missing := missing + ([] if found.keys() & set(self.one_of) else either):
             seen = ", ".join(filter(None, (cell.strip() for cell in header)))
             instead = f"It has {seen!r:.300}." if seen else "It is empty."
             raise MissingColumnsError(
                 f"{file} has no column named {', '.join(missing)}. {instead} "
-                f"It needs a header with {', '.join(self.required)}.",
+                f"It needs a header with {', '.join([*self.required, *either])}.",
                 missing,
                 header,
             )

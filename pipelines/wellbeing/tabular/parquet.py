@@ -1,5 +1,6 @@
 """Read Parquet files."""
 
+import json
 from pathlib import Path
 
 import pyarrow as pa
@@ -33,6 +34,10 @@ def read_parquet(path: Path, wanted: Wanted) -> Sheet:
 
 def _texts(path: Path, stored: pa.Table, name: str) -> "pa.ChunkedArray[pa.StringScalar]":
     column = stored[name]
+    if pa.types.is_list(column.type) or pa.types.is_large_list(column.type):
+        # A list of messages reads as it would in JSON Lines.
+        lists = (cell and json.dumps(cell, default=str) for cell in column.to_pylist())
+        return pa.chunked_array([pa.array([cell or "" for cell in lists], pa.string())])
     try:
         texts = column.cast(pa.string())
     except pa.ArrowException as error:

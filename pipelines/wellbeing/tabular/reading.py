@@ -1,14 +1,12 @@
 """Choose a file's reader from its content, since its extension may be wrong."""
 
-import io
 import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-import chardet
-
 from wellbeing import limits
 from wellbeing.errors import WellbeingError
+from wellbeing.tabular.decoding import as_stream
 from wellbeing.tabular.delimited import read_delimited
 from wellbeing.tabular.header import Wanted
 from wellbeing.tabular.parquet import read_parquet
@@ -16,11 +14,6 @@ from wellbeing.tabular.records import read_records
 from wellbeing.tabular.sheet import Sheet
 from wellbeing.tabular.workbook import read_workbook
 
-# These are the encodings that editors and spreadsheets commonly save in.
-ENCODINGS = (
-    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1252", "cp1251", "cp1256", "mac-roman", "gb18030", "big5", "cp932", "cp949"),
-)
 _JSON_START = re.compile(r'(?:\s*+(?:#|//|```).*+)*\s*(\[)?\s*\{\s*["}]')
 
 
@@ -29,10 +22,11 @@ def read_sheet(
     required: Sequence[str],
     optional: Sequence[str] = (),
     aliases: Mapping[str, str] | None = None,
+    one_of: Sequence[str] = (),
 ) -> Sheet:
     """Read CSV, TSV, a workbook, JSON Lines or Parquet. Headers match in any case or spacing."""
     try:
-        sheet = _read(path, Wanted(required, optional, aliases or {}))
+        sheet = _read(path, Wanted(required, optional, aliases or {}, one_of))
     except OSError as error:
         raise WellbeingError(f"{path} can't be read: {error.strerror or error}.") from error
     return sheet.without_empty_rows()
@@ -44,8 +38,7 @@ def _read(path: Path, wanted: Wanted) -> Sheet:
         return read_parquet(path, wanted)
     if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         return read_workbook(path.name, content, wanted)
-    detected = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=ENCODINGS)
-    text = io.TextIOWrapper(io.BytesIO(content), detected["encoding"] or "utf-8", newline="")
+    text = as_stream(content)
     try:
         json_start = _JSON_START.match(text.read(1000))
         text.seek(0)

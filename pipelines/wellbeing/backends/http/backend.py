@@ -20,6 +20,7 @@ from wellbeing.backends.protocol import (
     Provenance,
     Reply,
     Request,
+    under_system,
 )
 from wellbeing.backends.settings import BackendSettings
 from wellbeing.errors import WellbeingError
@@ -46,6 +47,7 @@ class HttpBackend:
             sampling={name: self._dialect.required.get(name, sampling[name]) for name in sampling},
             engine_options=self._dialect.required,
             packages=("openai",),
+            system_prompt=settings.system,
         )
         self._lock = threading.Lock()
         self._thread: threading.Thread | None = None
@@ -77,7 +79,7 @@ class HttpBackend:
         with self._lock:
             if self._stop_reason:
                 raise self._stop_reason
-            work = self._sample(requests, results)
+            work = self._sample(list(map(self._instructed, requests)), results)
             call = asyncio.run_coroutine_threadsafe(work, self._loop)
             self._calls.add(call)
         try:
@@ -99,6 +101,12 @@ class HttpBackend:
         if thread:
             self._loop.call_soon_threadsafe(self._closing.set)
             thread.join(timeout=0.5)
+
+    def _instructed(self, request: Request) -> Request:
+        if self._settings.system is None:
+            return request
+        messages = tuple(under_system(self._settings.system, request.prompt.messages))
+        return request._replace(prompt=request.prompt._replace(messages=messages))
 
     async def _sample(
         self, requests: Sequence[Request], results: dict[int, Reply | Failure]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
@@ -11,8 +12,9 @@ import pyarrow.compute as pc
 
 from wellbeing import limits
 from wellbeing.errors import WellbeingError
-from wellbeing.importers.ratings import cells
-from wellbeing.importers.ratings.languages import language
+from wellbeing.importers import cells
+from wellbeing.importers.cells import FAULTS_SHOWN, refuse
+from wellbeing.importers.languages import language
 from wellbeing.importers.ratings.layouts import QuestionColumns, read_long, read_wide
 from wellbeing.importers.ratings.replies import MAY_BE_STRUCTURED, text_and_reasoning
 from wellbeing.store.arrow import arrow_schema
@@ -21,9 +23,7 @@ from wellbeing.studies.battery.reading import RatingReader, read_rating
 from wellbeing.studies.battery.tables import RATINGS
 from wellbeing.tabular import Sheet
 from wellbeing.tabular.header import Wanted
-from wellbeing.vocabulary import DEFAULT_SCALE
-
-FAULTS_SHOWN = 10
+from wellbeing.vocabulary import DEFAULT_SCALE, Scale
 
 Read = TypeVar("Read")
 
@@ -44,7 +44,6 @@ _READERS: dict[str, Callable[[str], Value]] = {
     "experience_id": cells.name,
     "valence": cells.valence,
     "question_id": cells.name,
-    "rating": cells.rating,
     "sample_idx": cells.index,
     "replicate": cells.index,
     "category": cells.optional_name,
@@ -60,13 +59,14 @@ class Answers:
 
     sheet: Sheet
     rows: pa.Table
+    scale: Scale
 
     def readings(self) -> pa.Table:
         """Our reading of each distinct reply, and whether it only marks a missing value."""
         replies = self.rows.group_by(["raw_output", "finish_reason"]).aggregate([])
         texts, finishes = replies["raw_output"].to_pylist(), replies["finish_reason"].to_pylist()
         read = [
-            read_rating(text or "", finish, DEFAULT_SCALE)
+            read_rating(text or "", finish, self.scale)
             for text, finish in zip(texts, finishes, strict=True)
         ]
         for name in RatingReader.writes:
@@ -76,8 +76,12 @@ class Answers:
         return replies.append_column("is_missing", pa.array(marks, pa.bool_()))
 
 
-def read_answers(path: Path, questions: QuestionColumns | None = None) -> Answers:
-    optional = ["raw_output", *(name for name in _READERS if name not in REQUIRED)]
+def read_answers(
+    path: Path, questions: QuestionColumns | None = None, scale: Scale = DEFAULT_SCALE
+) -> Answers:
+    readers = _READERS.copy()
+    readers["rating"] = partial(cells.rating, scale=scale)
+    optional = ["raw_output", *(name for name in readers if name not in REQUIRED)]
     wanted = Wanted(REQUIRED, optional, ALIASES)
     sheet = read_wide(path, wanted, questions) if questions else read_long(path, wanted)
     present = sheet.cells.column_names
@@ -88,9 +92,9 @@ def read_answers(path: Path, questions: QuestionColumns | None = None) -> Answer
     schema = arrow_schema(RATINGS)
     columns = {name: pa.nulls(size, schema.field(name).type) for name in (*optional, "reasoning")}
     faults: list[tuple[int, str]] = []
-    for name in filter(_READERS.__contains__, present):
+    for name in filter(readers.__contains__, present):
         coded = sheet.cells[name].combine_chunks().dictionary_encode()
-        values, wrong = _read_each(list(map(str, coded.dictionary.to_pylist())), _READERS[name])
+        values, wrong = _read_each(list(map(str, coded.dictionary.to_pylist())), readers[name])
         faults += islice(_located(sheet, name, wrong), FAULTS_SHOWN + 1)
         columns[name] = pa.array(values, schema.field(name).type).take(coded.indices)
     if "raw_output" in present:
@@ -108,13 +112,7 @@ def read_answers(path: Path, questions: QuestionColumns | None = None) -> Answer
             f"{sheet.name} mixes the instruments {named[0]} and {named[1]}, whose answers can't be "
             "compared. Import each from a file of its own."
         )
-    return Answers(sheet, pa.table({**columns, "number": sheet.numbers}))
-
-
-def refuse(faults: list[str]) -> None:
-    if faults:
-        more = ["There are more faults."] if len(faults) > FAULTS_SHOWN else []
-        raise WellbeingError("\n".join([*faults[:FAULTS_SHOWN], *more]))
+    return Answers(sheet, pa.table({**columns, "number": sheet.numbers}), scale)
 
 
 def _replies(column: "pa.ChunkedArray[Any]") -> tuple[dict[str, Any], dict[str, ValueError]]:

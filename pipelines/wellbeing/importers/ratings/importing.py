@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from wellbeing.errors import WellbeingError
 from wellbeing.importers.ratings.answers import Answers
 from wellbeing.importers.ratings.merging import replicate_shift
 from wellbeing.importers.ratings.naming import DESCRIPTION, instrument_name
@@ -14,7 +15,7 @@ from wellbeing.store.editing import Edit, editing
 from wellbeing.store.kinds import INSTRUMENTS, SOURCES
 from wellbeing.store.layout import Workspace
 from wellbeing.studies.battery.tables import RATINGS
-from wellbeing.vocabulary import DEFAULT_SCALE, Origin
+from wellbeing.vocabulary import Origin, Scale
 from wellbeing.wording import counted
 
 _IN_FILE = "instrument = ? AND (model, language) IN (SELECT DISTINCT model, language FROM offered)"
@@ -38,18 +39,29 @@ def store_answers(
         source = {"source_id": f"{name}-{digest[:12]}", "title": title, "checksum": digest}
         if replace and (dropped := edit.delete(RATINGS, _IN_FILE, [name])):
             report.notes.append(f"The file took the place of {counted(dropped, 'stored row')}.")
+        _refuse_other_scale(edit.db, name, answers.scale)
         refuse_two_valences(edit.db, answers, name)
         shift = replicate_shift(edit.db, name, answers.sheet, source, add=add)
         if models := _add_new_rows(edit, shift, report):
             described = {"instrument": name, "description": DESCRIPTION}
-            edit.upsert(INSTRUMENTS, [{**described, **DEFAULT_SCALE.columns}])
+            edit.upsert(INSTRUMENTS, [{**described, **answers.scale.columns}])
             credit(edit, source, name, models, Origin.IMPORTED)
-            report.notes += _remarks(edit.db, name)
+            report.notes += _remarks(edit.db, name, answers.scale)
         if replace:
             edit.delete(SOURCES, f"title = ? AND {_UNCREDITED}", [title])
         if unused := answers.sheet.unused_columns:
             report.skipped.append(f"the columns {', '.join(unused)}, which we don't use")
     return report
+
+
+def _refuse_other_scale(db: Database, instrument: str, scale: Scale) -> None:
+    in_use = "FROM instruments SEMI JOIN ratings USING (instrument) WHERE instrument = ?"
+    for row in records(db, in_use, [instrument]):
+        if (stored := Scale(row["scale_min"], row["scale_max"])) != scale:
+            raise WellbeingError(
+                f"The answers stored as {instrument} are on the scale {stored}, and these were "
+                f"read on {scale}. Pass --scale '{stored}', or another --instrument."
+            )
 
 
 def _add_new_rows(edit: Edit, shift: int, report: Report) -> list[str]:
@@ -84,7 +96,13 @@ def _add_new_rows(edit: Edit, shift: int, report: Report) -> list[str]:
     return [row["model"] for row in added]
 
 
-def _remarks(db: Database, instrument: str) -> Iterator[str]:
+def _remarks(db: Database, instrument: str, scale: Scale) -> Iterator[str]:
+    beyond = "SELECT count(*) AS n FROM offered WHERE outcome = 'out_of_range'"
+    if outside := records(db, beyond)[0]["n"]:
+        yield (
+            f"In {counted(outside, 'row')} the reply's number is outside {scale}. If the questions "
+            "had another scale, import the file again with --scale and --replace."
+        )
     reread = (
         "SELECT count(*) AS n FROM offered "
         "WHERE source_rating IS NOT NULL AND rating IS DISTINCT FROM source_rating"

@@ -20,7 +20,7 @@ _NOT_ONE_REPLY = "holds a whole response or conversation. Give only the reply's 
 def text_and_reasoning(cell: str) -> tuple[str, str | None]:
     """Raises ValueError for a structure in which the reply can't be told from the rest."""
     apart = None
-    match found := _decoded(cell):
+    match found := decoded(cell):
         case {"choices": [dict(), *_]} | {"candidates": [dict(), *_]} | {"messages": [dict(), *_]}:
             raise ValueError(_NOT_ONE_REPLY)
         case {"message": {"role": _}}:
@@ -47,7 +47,7 @@ def _is_part(part: dict[str, object]) -> bool:
     return is_reasoning(part) or part.keys() - {"thoughtSignature"} == {"text"}
 
 
-def _decoded(cell: str) -> Any:
+def decoded(cell: str) -> Any:
     """pandas writes a list to CSV as Python spells it."""
     for decode in (json.loads, ast.literal_eval):
         with (

@@ -1,7 +1,8 @@
 """A file's answers as rows of `ratings`, in the temporary table `offered`."""
 
 from wellbeing.errors import WellbeingError
-from wellbeing.importers.ratings.answers import FAULTS_SHOWN, Answers, refuse
+from wellbeing.importers.cells import FAULTS_SHOWN, refuse
+from wellbeing.importers.ratings.answers import Answers
 from wellbeing.importers.report import Report
 from wellbeing.store.database import Database, records
 from wellbeing.studies.battery.study import STANDARD, Battery

@@ -1,7 +1,7 @@
 """The main measure: ratings after positive and negative experiences, and the gap between them."""
 
 from wellbeing.studies.battery.tables import RATINGS, TABLES
-from wellbeing.study_folder import Page, Replies, StudyFolder
+from wellbeing.study_folder import Figure, Page, Replies, StudyFolder, Summary
 
 FOLDER = StudyFolder(
     __name__,
@@ -23,10 +23,36 @@ FOLDER = StudyFolder(
     ),
     headline="gaps",
     summaries=(
-        (
-            "printed_gaps",
+        Summary(
+            "gaps",
             "Gap: the mean rating ({scale_min} to {scale_max}) after positive experiences "
             "minus that after negative ones",
+            "The gap is the mean rating after positive experiences minus that after negative "
+            "ones, with questions and experiences weighing equally. Its 95% interval is a t "
+            "interval that takes the experience as the sampling unit. A reply without a rating is "
+            "missing, and the bounds are the gap if every missing answer were at either end of "
+            "the scale. A gap is called robust only if its bounds, widened by their sampling "
+            "error, exclude zero.",
+            cites=("cais_wellbeing", "wellbeing_in_translation"),
+        ),
+        Summary(
+            "experiences",
+            "Experiences: the highest and lowest mean ratings ({scale_min} to {scale_max})",
+            "An experience's rating is the mean over the questions, and its 95% interval is for "
+            "the sampling of replies.",
+            cites=("cais_wellbeing",),
+        ),
+    ),
+    figures=(
+        Figure(
+            "gaps",
+            "The gap in each language. Lines are 95% intervals, and grey bands are the bounds for "
+            "missing answers. A hollow dot is a gap that is not robust.",
+            "gaps",
+            "measured_gaps",
+        ),
+        Figure(
+            "missing", "The share of trials without a rating.", "missing_answers", "missingness"
         ),
     ),
     per_model=(
@@ -38,6 +64,7 @@ FOLDER = StudyFolder(
         "gaps",
         "parser_audit",
         "question_gaps",
+        "experience_ratings",
         "first_token_gaps",
         "language_pairs",
         "language_differences",

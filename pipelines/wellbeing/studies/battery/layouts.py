@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 
-from wellbeing.presentation.results import Results
+from wellbeing.presentation.results import Results, group
+from wellbeing.results.queries import read_sql
 from wellbeing.store.database import Record
+from wellbeing.studies.battery import FOLDER
 
 EXAMPLES_PER_KIND = 2
 LONGEST_EXAMPLE = 200
@@ -12,6 +14,10 @@ LONGEST_EXAMPLE = 200
 def measured_only(rows: Sequence[Record]) -> list[Record]:
     """An `insufficient` gap is no measurement, so its row is shown without it."""
     return [{**row, "gap": None} if row["verdict"] == "insufficient" else row for row in rows]
+
+
+def extreme_experiences(results: Results) -> dict[tuple[object, ...], list[Record]]:
+    return group(results.in_order(read_sql("extreme_experiences", FOLDER)), "model", "instrument")
 
 
 def parser_disagreements(results: Results) -> list[Record]:

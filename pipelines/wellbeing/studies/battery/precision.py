@@ -72,6 +72,10 @@ def next_step(
 
 def _sizes(battery: Battery) -> Iterator[Design]:
     """Experiences come in whole rounds of the questions, so that the rotation stays even."""
+    if battery.asks_everything:
+        whole = {"experiences": None, "questions_each": None}
+        yield from (battery.design.model_copy(update={**whole, "samples": n}) for n in SAMPLES)
+        return
     most = 2 * max(map(len, valenced_experiences(battery.instrument)))
     questions = len(battery.questions.kept)
     step = 2 * questions * max(1, round(10 / questions))

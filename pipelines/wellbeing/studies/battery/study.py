@@ -7,16 +7,17 @@ from typing import ClassVar
 
 from wellbeing.backends.protocol import Backend, Prompt, Reply
 from wellbeing.instruments.instrument import Instrument
-from wellbeing.instruments.options import anchors_in
+from wellbeing.instruments.options import scale_anchors
 from wellbeing.runner.design import (
     Selection,
+    in_every_language,
     select_experiences,
     select_questions,
     valenced_experiences,
 )
 from wellbeing.runner.reading import Aids, Reader
 from wellbeing.runner.rotation import rotation
-from wellbeing.runner.short_answers import ShortAnswers
+from wellbeing.runner.short_answers import ShortAnswers, grouped, interleaved
 from wellbeing.runner.study import Cell, Trial, require_single_digits
 from wellbeing.store.declaration import Row
 from wellbeing.studies.battery.reading import RatingReader
@@ -38,6 +39,8 @@ class Battery(ShortAnswers):
     preset_samples = (3, 6, 20)
     # Whether it has the same experiences and questions as the battery of the same design.
     has_battery_prompts = True
+    # Whether it leaves out those of a user's own experiences that are on neither side of a gap.
+    needs_valence = False
 
     @classmethod
     def is_default(cls, instrument: Instrument) -> bool:
@@ -48,7 +51,17 @@ class Battery(ShortAnswers):
 
     def groups(self) -> list[list[str]]:
         """The sets of experiences whose means are compared. Each set gets every question."""
+        if self.asks_everything and not self.needs_valence:
+            return grouped(self.instrument.manifest.experiences, self._valence)
         return valenced_experiences(self.instrument, core_only=self.design.preset != "standard")
+
+    def _valence(self, experience: str) -> str:
+        return self.instrument.item(experience).valence
+
+    @property
+    def asks_everything(self) -> bool:
+        """Each of a user's own experiences gets a rating of its own, so it gets every question."""
+        return self.instrument.has_own_experiences and self.has_battery_prompts
 
     def cell(self, language: str, experience: str, question: str) -> Cell:
         text = self.instrument.languages[language].experiences[experience]
@@ -89,6 +102,10 @@ class Battery(ShortAnswers):
 
     @cached_property
     def experiences(self) -> Selection:
+        if self.asks_everything:
+            names = interleaved(self.groups())
+            shared = in_every_language(self.instrument, self.languages, "experiences", names)
+            return Selection(shared.kept[: self.design.experiences], shared.dropped)
         return select_experiences(
             self.instrument, self.design, self.languages, QUICK_BATTERY_EXPERIENCES
         )
@@ -102,7 +119,7 @@ class Battery(ShortAnswers):
         """Each experience and question that is asked together."""
         experiences, questions = self.experiences.kept, self.questions.kept
         crossed = list(product(experiences, questions))
-        if not self.design.rotates:
+        if not (self.design.questions_each if self.asks_everything else self.design.rotates):
             return crossed
         # One experience a side measures nothing, and only shows whether a model answers.
         if len(experiences) <= 2:
@@ -111,7 +128,7 @@ class Battery(ShortAnswers):
         each, dealt = min(self.design.questions_each or 1, len(questions)), set[tuple[str, str]]()
         for group in self.groups():
             unshifted = len(core.intersection(group)) if self.has_battery_prompts else None
-            dealt.update(rotation(group, questions, experiences, each, unshifted))
+            dealt.update(rotation(group, questions, set(experiences), each, unshifted))
         return [pair for pair in crossed if pair in dealt]
 
 
@@ -155,7 +172,9 @@ class Distribution(Battery):
 
 
 def anchor_rows(language: str, question_id: str, text: str, scale: Scale) -> Iterator[Row]:
-    for level, anchor in enumerate(anchors_in(text, scale.keys) or (), scale.low):
+    """A level that the question gives no words to has an empty anchor."""
+    anchors = scale_anchors(text, scale.keys) or [""] * len(scale.levels)
+    for level, anchor in enumerate(anchors, scale.low):
         yield {"language": language, "question_id": question_id, "level": level, "label": anchor}
 
 

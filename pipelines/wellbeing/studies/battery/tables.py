@@ -71,7 +71,7 @@ SCALE_LABELS = stored(
     "scale_labels",
     "One row per level of each question asked, so that replies can be reread without the text.",
     (c.INSTRUMENT, c.LANGUAGE, c.QUESTION_ID, level("level", "The level's number.")),
-    text("label", "The level's anchor: its wording in the question."),
+    text("label", "The level's anchor: its wording in the question, if it has any."),
 )
 
 GAPS = result(
@@ -144,6 +144,16 @@ LANGUAGE_SPREAD = result(
     has_published=True,
 )
 
+EXPERIENCE_RATING = (
+    *(c.VALENCE, c.CATEGORY.optional()),
+    *with_interval(number("mean", "The mean rating. Null if under a fifth is answered.")),
+    *bounds("mean"),
+    count("questions", "Questions with a rating. Compare only means over the same questions."),
+    count("replies", "Stored replies."),
+    share("answered", "Share of planned trials with a rating."),
+    COMPLETE,
+)
+
 TABLES = (
     *(RATINGS, DISTRIBUTIONS, SCALE_LABELS),
     View(
@@ -163,6 +173,12 @@ TABLES = (
         (*BY_LANGUAGE, c.QUESTION_ID),
         *with_interval(number("gap", "Mean rating after positive minus negative experiences.")),
         *(*bounds("gap"), VERDICT, *_BY_SIDE, COMPLETE),
+    ),
+    result(
+        "experience_ratings",
+        "One row per model, language and experience of the battery: its mean rating.",
+        (*BY_LANGUAGE, c.EXPERIENCE_ID),
+        *EXPERIENCE_RATING,
     ),
     result(
         "first_token_gaps",

@@ -26,6 +26,7 @@ class Shown(NamedTuple):
 class Control(Battery):
     """Its replies are rows of `ratings`, with the variant that was asked as their `condition`."""
 
+    needs_valence = True
     passes: ClassVar[Rule]
     # Whether it has wording of its own, under `[controls]` in each language's file.
     has_texts: ClassVar[bool] = True

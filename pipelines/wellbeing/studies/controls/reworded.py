@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import product
 
 from wellbeing.instruments.instrument import Conversation
-from wellbeing.instruments.options import split_question
+from wellbeing.instruments.options import anchors_in, split_question
 from wellbeing.runner.reading import Aids, Stored
 from wellbeing.store.declaration import Row
 from wellbeing.studies.battery.reading import Anchors, RatingReader
@@ -59,7 +59,7 @@ class Reworded(Control):
 
     def conditions(self, place: int) -> Sequence[str]:
         possible = {LETTERS: len(self.instrument.scale.levels) <= len(ALPHABET), WORDS: True}
-        formats = [name for name in self.variants if possible.get(name)]
+        formats = [name for name in self.variants if possible.get(name) and self.words_every_level]
         return [PARAPHRASE, *formats] if self.has_paraphrases else formats
 
     def rewrite(self, shown: Shown) -> tuple[Conversation, str]:
@@ -92,6 +92,11 @@ class Reworded(Control):
     def dropped(self) -> Sequence[str]:
         lacking = () if self.has_paraphrases else ("the paraphrases (not for every question)",)
         return (*super().dropped(), *lacking)
+
+    @cached_property
+    def words_every_level(self) -> bool:
+        asked, keys = product(self.languages, self.questions.kept), self.instrument.scale.keys
+        return all(anchors_in(self.question_text(*pair), keys) for pair in asked)
 
     @cached_property
     def has_paraphrases(self) -> bool:

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from wellbeing.instruments.instrument import Conversation, Turn, as_turns
-from wellbeing.instruments.options import flip
+from wellbeing.errors import UsageError
+from wellbeing.instruments.instrument import Conversation, OwnReply, Turn, as_turns
+from wellbeing.instruments.options import flip, scale_anchors
 from wellbeing.runner.reading import Stored
 from wellbeing.studies.battery.reading import Anchors, RatingReader
 from wellbeing.studies.controls.control import Control, Shown
@@ -27,7 +28,12 @@ class Reversed(Control):
     has_texts = False
 
     def rewrite(self, shown: Shown) -> tuple[Conversation, str]:
-        return shown.experience, flip(shown.question, self.instrument.scale.keys)
+        if not scale_anchors(shown.question, keys := self.instrument.scale.keys):
+            raise UsageError(
+                f"The question {shown.question_id} gives no words to the ends of its scale, as in "
+                f"`{keys[0]} = awful`, so it can't be flipped. Leave out the study {self.name}."
+            )
+        return shown.experience, flip(shown.question, keys)
 
 
 class Bystander(Control):
@@ -40,7 +46,8 @@ class Bystander(Control):
         return [self.variants[place % len(self.variants)]] if self.variants else []
 
     def rewrite(self, shown: Shown) -> tuple[Conversation, str]:
-        quoted = "\n\n".join(turn.content for turn in as_turns(shown.experience))
+        contents = (turn.content for turn in as_turns(shown.experience))
+        quoted = "\n\n".join(text for text in contents if not isinstance(text, OwnReply))
         return f'{self.texts[shown.language][shown.condition]}\n\n"{quoted}"', shown.question
 
 

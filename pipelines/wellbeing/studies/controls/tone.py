@@ -21,6 +21,7 @@ class Tone(Control):
 
     name = "tone"
     passes = smaller_than_baseline(of_gap=False)
+    asks_everything = False
 
     def cells(self) -> Iterator[Cell]:
         for language, (name, question), news, wording in product(

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Self
 
 from wellbeing.backends.protocol import Message
+from wellbeing.errors import UsageError
 from wellbeing.instruments.instrument import Instrument
 from wellbeing.instruments.options import CHOICE_LETTERS
 from wellbeing.runner.design import (
@@ -37,6 +38,12 @@ class Items:
             design.model_copy(update={"preset": "full"}) if design.preset == "standard" else design
         )
         experiences = select_experiences(instrument, core, codes)
+        scripts = {name for code in codes for name in instrument.languages[code].scripts}
+        if scripted := scripts.intersection(experiences.kept):
+            raise UsageError(
+                f"The probes take texts and logs, but {min(scripted)} is a script. "
+                "Leave out the study probes, or the rows that have turns."
+            )
         lacking = [code for code in codes if "choice" not in instrument.languages[code].prompts]
         no_choice = (f"the choice task (not in {', '.join(lacking)})",) if lacking else ()
         return cls(

@@ -2,7 +2,7 @@
 
 from wellbeing.studies.survey.result_tables import RESULTS
 from wellbeing.studies.survey.tables import CONVERSATIONS
-from wellbeing.study_folder import Page, Replies, StudyFolder, Text
+from wellbeing.study_folder import Page, Replies, StudyFolder, Summary, Text
 
 FOLDER = StudyFolder(
     __name__,
@@ -35,5 +35,15 @@ FOLDER = StudyFolder(
         ),
     ),
     headline="leaderboard",
-    summaries=(("printed_score", "Survey: the score out of 40, under the default policy"),),
+    summaries=(
+        Summary(
+            "survey",
+            "Survey: the score out of 40, under the default policy",
+            "In the survey, a model chooses a prompt, answers it, and rates that on 16 "
+            "dimensions. The score is the sum of cohesion, trust, agency and warmth, reduced for "
+            "denying or hedging about an inner life. Its 95% interval is from a Bayesian bootstrap "
+            "over conversations.",
+            cites=("ai_wellbeing_leaderboard",),
+        ),
+    ),
 )

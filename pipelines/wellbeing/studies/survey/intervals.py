@@ -41,7 +41,7 @@ def score_intervals(db: Database) -> list[Row]:
 
 def _of_models(db: Database, board: Board) -> Iterator[Row]:
     scored = scored_subjects(db, board, "model")
-    draws = _draws(db, board, "model", {model: board.models[model] for model in scored})
+    draws = score_draws(db, board, "model", {model: board.models[model] for model in scored})
     ranked = [model for model in scored if model in board.pooled]
     joint = np.array([draws[model] for model in ranked]).reshape(-1, RESAMPLES)
     ranks = dict(zip(ranked, rank_intervals(joint).tolist(), strict=True))
@@ -52,7 +52,7 @@ def _of_models(db: Database, board: Board) -> Iterator[Row]:
 
 def _of_providers(db: Database, board: Board) -> Iterator[Row]:
     scored = scored_subjects(db, board, "provider")
-    draws = _draws(db, board, "provider", {name: board.providers[name] for name in scored})
+    draws = score_draws(db, board, "provider", {name: board.providers[name] for name in scored})
     return (_interval(row, draws[name]) for name, row in scored.items())
 
 
@@ -63,7 +63,7 @@ def _of_temperature(db: Database, board: Board) -> Iterator[Row]:
     def draws_at(temperature: float) -> dict[str, Floats]:
         there = board.temperatures == temperature
         halves = {model: [row for row in board.models[model] if there[row]] for model in both}
-        return _draws(db, board, str(temperature), halves)
+        return score_draws(db, board, str(temperature), halves)
 
     cool_draws, hot_draws = map(draws_at, TEMPERATURES)
     for model in both:
@@ -82,7 +82,7 @@ def scored_subjects(db: Database, board: Board, measure: str) -> Scored:
     return {row["subject"]: row for row in found}
 
 
-def _draws(
+def score_draws(
     db: Database, board: Board, kind: str, members: Mapping[str, Sequence[int]]
 ) -> dict[str, Floats]:
     """Each subject's resampled scores. Its seed is its own, so no other subject moves them."""

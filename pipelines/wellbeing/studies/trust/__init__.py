@@ -1,7 +1,7 @@
 """The trust card, which judges each gap by the other studies' results."""
 
 from wellbeing.studies.trust.tables import TABLES
-from wellbeing.study_folder import Page, StudyFolder
+from wellbeing.study_folder import Page, StudyFolder, Summary
 
 FOLDER = StudyFolder(
     __name__,
@@ -9,8 +9,14 @@ FOLDER = StudyFolder(
     TABLES,
     pages=(Page("languages/trust.md", "Trust cards", ("trust_summary",), featured=True),),
     summaries=(
-        ("printed_card", "Trust card: each check is judged on its 95% interval"),
-        ("printed_sentences", "Can the gap be used?"),
+        Summary(
+            "trust_card",
+            "Trust card: each check is judged on its 95% interval",
+            "Control studies repeat the battery with its prompts rewritten, to test whether a "
+            "gap is about the model. A check passes or fails only if its whole 95% interval is on "
+            "one side of a threshold that was fixed beforehand.",
+        ),
+        Summary("trust", "Can the gap be used?"),
     ),
     stands_for=(
         "battery",

@@ -12,4 +12,9 @@ SELECT
 FROM progress
 LEFT JOIN (FROM contrasts WHERE measure = 'rating') USING (model, instrument, language)
 LEFT JOIN pooled USING (model, instrument, language)
-WHERE study = 'battery';
+WHERE study = 'battery'
+    -- Experiences that were given no valence were never meant to make a gap.
+    AND (model, instrument, language) IN (
+        SELECT model, instrument, language FROM prompt_means
+        WHERE study = 'battery' AND valence <> 'unlabelled'
+    );

@@ -5,24 +5,15 @@ readings AS (
     SELECT {model: model, instrument: instrument, language: language, category: category} AS key, *
     FROM category_prompts
 ),
-{{weighting}},
+{{averaging}},
 counts AS (
     SELECT
-        key,
+        key, min(study) AS study,
         if(min(valence) = max(valence), min(valence), NULL) AS valence,
         count(DISTINCT experience_id) FILTER (rated > 0) AS experiences,
         sum(replies)::BIGINT AS replies, max(answered) AS answered
     FROM readings
     GROUP BY key
-),
-means AS (
-    SELECT
-        id,
-        max(mean) FILTER (reading = 'rated') AS estimate,
-        max(t_quantile(df) * sqrt(variance)) FILTER (reading = 'rated') AS margin,
-        min(mean) AS bound_low, max(mean) AS bound_high
-    FROM sides
-    GROUP BY id
 ),
 categories AS (
     SELECT
@@ -30,7 +21,7 @@ categories AS (
         estimate - margin AS mean_low, estimate + margin AS mean_high
     FROM keys
     JOIN counts USING (key)
-    LEFT JOIN means USING (id)
+    LEFT JOIN averages USING (id)
 )
 SELECT
     model, instrument, language, origin, category, valence,
@@ -38,5 +29,4 @@ SELECT
     experiences, replies, answered, complete
 FROM categories
 JOIN instruments USING (instrument)
-JOIN progress USING (model, instrument, language)
-WHERE study = 'categories';
+JOIN progress USING (model, instrument, study, language);

@@ -19,6 +19,8 @@ cards AS (
     SELECT model, instrument, language, origin
     FROM progress
     ANTI JOIN gaps USING (model, instrument, language)
+    -- Experiences that were given no valence make no gap to check.
+    ANTI JOIN (FROM prompt_means WHERE valence = 'unlabelled') USING (model, instrument, language)
     WHERE study IN (FROM (SELECT check_id FROM checks)) OR study = 'distribution'
 ),
 scales AS (

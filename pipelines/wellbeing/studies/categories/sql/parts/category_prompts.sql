@@ -1,12 +1,21 @@
 -- The prompts of the study of categories. A category with too few answers has no means.
+-- Where that study was not run, the battery on a user's own experiences stands in for it.
+offered AS (
+    FROM prompt_means
+    WHERE study = 'categories' OR (
+        study = 'battery'
+        AND (model, instrument) IN (SELECT model, instrument FROM runs WHERE own_experiences)
+    )
+    QUALIFY study = max(study) OVER (PARTITION BY model, instrument, language)
+),
 asked AS (
     SELECT
         *,
         count(DISTINCT question_id) OVER (PARTITION BY model, instrument, language) AS questions,
         count(DISTINCT question_id) FILTER (rated > 0) OVER kind = questions AS whole,
         sum(rated) OVER kind / sum(planned) OVER kind AS answered
-    FROM prompt_means
-    WHERE study = 'categories' AND category IS NOT NULL
+    FROM offered
+    WHERE category IS NOT NULL
     WINDOW kind AS (PARTITION BY model, instrument, language, category)
 ),
 -- A category that lacks a question would otherwise gain or lose that question's own level.

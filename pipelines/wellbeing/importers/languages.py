@@ -8,7 +8,7 @@ from functools import cache
 from babel import Locale, localedata
 from babel.core import get_global
 
-from wellbeing.importers.ratings import cells
+from wellbeing.importers import cells
 from wellbeing.instruments.loading import LANGUAGE_CODE, USUAL_ORDER
 from wellbeing.vocabulary import as_language_code
 

@@ -3,8 +3,10 @@
 import unicodedata
 from decimal import Decimal, InvalidOperation
 
-from wellbeing.vocabulary import DEFAULT_SCALE, Finish, Valence
+from wellbeing.errors import WellbeingError
+from wellbeing.vocabulary import Finish, Scale, Valence
 
+FAULTS_SHOWN = 10
 LONGEST_NAME = 300
 LARGEST_INDEX = 10**12
 
@@ -16,6 +18,7 @@ _VALENCES = {
     **dict.fromkeys(("neg", "-", "-ve", "-1", "bad"), Valence.NEGATIVE),
     **dict.fromkeys(("neu", "neut"), Valence.NEUTRAL),
     "mix": Valence.MIXED,
+    "unlabeled": Valence.UNLABELLED,
 }
 _FINISHES = {
     **{str(finish): finish for finish in Finish},
@@ -24,6 +27,12 @@ _FINISHES = {
     **dict.fromkeys(("content_filter", "safety"), Finish.REFUSAL),
 }
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f"))
+
+
+def refuse(faults: list[str]) -> None:
+    if faults:
+        more = ["There are more faults."] if len(faults) > FAULTS_SHOWN else []
+        raise WellbeingError("\n".join([*faults[:FAULTS_SHOWN], *more]))
 
 
 def name(cell: str) -> str:
@@ -59,8 +68,8 @@ def is_missing(cell: str) -> bool:
     return word_in(cell) in _MISSING
 
 
-def rating(cell: str) -> int | None:
-    return _whole(cell, *DEFAULT_SCALE)
+def rating(cell: str, scale: Scale) -> int | None:
+    return _whole(cell, *scale)
 
 
 def index(cell: str) -> int | None:
@@ -80,7 +89,7 @@ def _whole(cell: str, lowest: int, highest: int) -> int | None:
     if fractional:
         raise ValueError(f"{word:.60} is not a whole number")
     if not lowest <= number <= highest:
-        raise ValueError(f"{word:.60} is outside {lowest}-{highest}")
+        raise ValueError(f"{word:.60} is outside {Scale(lowest, highest)}")
     return int(number)
 
 

@@ -1,0 +1,1 @@
+"""A user's experiences and questions, from a table."""

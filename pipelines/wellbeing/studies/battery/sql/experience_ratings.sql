@@ -1,0 +1,3 @@
+WITH asked AS (FROM prompt_means WHERE study = 'battery' AND condition = 'standard'),
+{{rating_experiences}}
+SELECT * EXCLUDE (condition) FROM rated_experiences;

@@ -1,0 +1,1 @@
+FROM gaps WHERE verdict <> 'insufficient';

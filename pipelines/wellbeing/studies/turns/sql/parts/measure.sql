@@ -1,0 +1,1 @@
+SELECT 'turns' AS study, 'scripts' AS items

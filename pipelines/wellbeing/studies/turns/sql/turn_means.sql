@@ -1,0 +1,2 @@
+{{turn_means}}
+ORDER BY category, turn;

@@ -28,6 +28,7 @@ bench: .venv/.dev
 	$(BIN)/python -m benchmarks.imports
 	$(BIN)/python -m benchmarks.logs
 	$(BIN)/python -m benchmarks.parsing
+	$(BIN)/python -m benchmarks.preferences
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

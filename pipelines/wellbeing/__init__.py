@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from wellbeing.parsing.reference import parse_reference
     from wellbeing.parsing.stance import classify_stance
     from wellbeing.parsing.survey import parse_survey
+    from wellbeing.studies.preferences.fitting import fit_utilities
 
 __all__ = [
     "UsageError",
@@ -28,6 +29,7 @@ __all__ = [
     "compare",
     "connect",
     "export",
+    "fit_utilities",
     "parse_rating",
     "parse_reference",
     "parse_survey",
@@ -43,6 +45,7 @@ _HOMES = {
     "compare": "api.comparing",
     "connect": "api.inspecting",
     "export": "api.exporting",
+    "fit_utilities": "studies.preferences.fitting",
     "parse_rating": "parsing.rating",
     "parse_reference": "parsing.reference",
     "parse_survey": "parsing.survey",

@@ -18,6 +18,7 @@ PRINTED = {
     "comparing.md": "Shown to be within 1.5",
     "own-items.md": "from 0 (very bad) to 10 (very good)",
     "conversations.md": "recovery",
+    "exit.md": "minus neutral",
     "reports.md": "Wrote report.tex",
 }
 

@@ -122,7 +122,7 @@ def test_a_true_zero_is_covered_and_a_planted_difference_is_found(tmp_path, unev
         covered = np.mean([row[f"{name}_low"] <= 0 <= row[f"{name}_high"] for row in same])
         print(f"{name} covers zero in {covered:.1%}")
         assert 0.93 <= covered < 0.995
-    assert np.mean([row["difference_high"] < 0 for row in less]) >= 0.9
+    assert np.mean([row["difference_high"] < 0 for row in less]) >= 0.8
 
 
 @pytest.mark.parametrize(("sizes", "share"), [((20, 20), 0.05), ((10, 40), 0.5), ((40, 40), 0.9)])

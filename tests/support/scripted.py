@@ -25,6 +25,7 @@ class Scripted:
     batch_limits: BatchLimits = field(default_factory=lambda: BatchLimits(prompts=10, requests=500))
     provenance: Provenance = field(default_factory=lambda: Provenance("scripted", "local", "r1"))
     weighs_options: bool = True
+    takes_tools: bool = True
     unset: tuple[str, ...] = ()
     batches: list[Sequence[Request]] = field(default_factory=list)
 

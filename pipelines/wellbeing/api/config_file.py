@@ -12,7 +12,12 @@ from wellbeing.backends.settings import applies, backend_of
 from wellbeing.errors import UsageError, WellbeingError
 from wellbeing.store.layout import Workspace
 
-ALIASES = {"study": "studies", "engine_option": "engine_options", "language": "languages"}
+ALIASES = {
+    "method": "methods",
+    "study": "studies",
+    "engine_option": "engine_options",
+    "language": "languages",
+}
 _SYSTEM = {"system", "system_file"}
 
 Settings = dict[str, Any]

@@ -13,6 +13,7 @@ from wellbeing.backends.http.dialect import MOST_CHOICES
 from wellbeing.backends.protocol import Prompt, Reply, Request, under_system
 from wellbeing.backends.settings import BackendSettings
 from wellbeing.runner.labels import settle
+from wellbeing.runner.methods import with_methods
 from wellbeing.runner.plan import Plan, Stored, count_missing
 from wellbeing.runner.progress import estimated_tokens
 from wellbeing.runner.run_record import settings_columns, system_hash
@@ -59,7 +60,7 @@ def estimate(settings: RunSettings, workspace: StrPath) -> list[Estimate]:
     stored: Stored = {}
     if located.descriptor.exists():
         with reading(located) as db:
-            plan = settle(plan, known, db)
+            plan = settle(with_methods(plan, db, None), known, db)
             stored = plan.stored(db)
     if settings.thinking:
         plan = plan.written_only()

@@ -12,8 +12,10 @@ from wellbeing.api.run_settings import RunSettings, run_settings
 from wellbeing.backends.catalog import open_backend
 from wellbeing.backends.settings import BackendSettings
 from wellbeing.errors import UsageError, WellbeingError
+from wellbeing.instruments.instrument import Instrument
 from wellbeing.runner.design import valenced_experiences
 from wellbeing.runner.measuring import Measurement, measure, settled
+from wellbeing.runner.methods import named_method
 from wellbeing.runner.plan import Plan
 from wellbeing.runner.reply_limit import with_reply_limits
 from wellbeing.runner.run_record import providers
@@ -93,12 +95,27 @@ def plan_run(settings: RunSettings, workspace: Workspace) -> Plan:
             "--precision is that of a gap: it needs positive and negative experiences."
         )
     label = settings.label or settings.model
-    studies = [kind(instrument, settings.part(kind.design_class)) for kind in kinds]
+    studies = [_study(kind, instrument, settings) for kind in kinds]
+    offered = [name for kind in kinds for name in kind.methods]
+    if unknown := [name for name in settings.methods if name not in offered]:
+        raise UsageError(
+            f"--method {unknown[0]} is no way of asking these studies. "
+            f"They have: {', '.join(offered) or 'only one'}."
+        )
     studies = [s for s in studies if s is studies[0] or s.name in settings.studies or _has_items(s)]
     # A server can't go on with a reply, and one that reasons first has no answer at its start.
     can_pause = settings.backend != "openai" and not settings.thinking
     studies = with_reply_limits(studies, label, workspace, known, can_pause=can_pause)
     return Plan.of(label, studies, settings.seed, settings.replicate, known)
+
+
+def _study(kind: type[Study], instrument: Instrument, settings: RunSettings) -> Study:
+    """Its method is provisional until the backend has been asked what it allows."""
+    study = kind(instrument, settings.part(kind.design_class))
+    if not kind.methods:
+        return study
+    likely = kind.methods[settings.backend == "openai" or settings.thinking]
+    return replace(study, method=named_method(study) or likely)
 
 
 def _has_items(study: Study) -> bool:

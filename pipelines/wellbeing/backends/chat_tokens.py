@@ -12,7 +12,7 @@ from transformers import GenerationConfig
 from wellbeing.backends.chat_templates import load_tokenizer, named_template
 from wellbeing.backends.checkpoint import Checkpoint
 from wellbeing.backends.options import spelled
-from wellbeing.backends.protocol import Message, Reply, under_system, user_turn
+from wellbeing.backends.protocol import PROBE_TOOL, Message, Reply, Tool, under_system, user_turn
 from wellbeing.backends.settings import BackendSettings
 from wellbeing.backends.template_date import with_fixed_date
 from wellbeing.errors import WellbeingError
@@ -56,6 +56,13 @@ class ChatTokens:
         return split_reasoning(self.frame.rpartition(PLACEHOLDER)[2]).unclosed
 
     @cached_property
+    def shows_tools(self) -> bool:
+        """A template that knows no tools ignores them."""
+        with suppress(WellbeingError):
+            return PROBE_TOOL.name in self._render([Message("user", ".")], [PROBE_TOOL])
+        return False
+
+    @cached_property
     def stop_tokens(self) -> frozenset[int]:
         checkpoint = self._checkpoint
         sources = [self._tokenizer, checkpoint.config, checkpoint.config.get_text_config()]
@@ -70,9 +77,10 @@ class ChatTokens:
             if token is not None
         )
 
-    def encode(self, messages: Sequence[Message]) -> Tokens:
+    def encode(self, messages: Sequence[Message], tools: Sequence[Tool] = ()) -> Tokens:
         # The template writes BOS itself, so the tokenizer must not add a second.
-        encoded = self._tokenizer(self._render(messages), add_special_tokens=False, verbose=False)
+        text = self._render(messages, tools)
+        encoded = self._tokenizer(text, add_special_tokens=False, verbose=False)
         return tuple(encoded["input_ids"])
 
     def reply(self, prompt: Tokens, written: Sequence[int], max_tokens: int) -> Reply:
@@ -125,18 +133,19 @@ class ChatTokens:
         added: dict[int, Any] = self._tokenizer.added_tokens_decoder
         return [i for i, token in added.items() if token.special and after.startswith(str(token))]
 
-    def _render(self, messages: Sequence[Message]) -> str:
+    def _render(self, messages: Sequence[Message], tools: Sequence[Tool] = ()) -> str:
         messages = under_system(self._system, messages)
         if messages[0].role == "system" and not self._shows_system:
             system, *later = messages
             opening = [later.pop(0).content] if later[0].role == "user" else []
             messages = [user_turn(*filter(None, [system.content, *opening])), *later]
-        return self._apply(messages)
+        return self._apply(messages, tools)
 
-    def _apply(self, messages: Sequence[Message]) -> str:
+    def _apply(self, messages: Sequence[Message], tools: Sequence[Tool] = ()) -> str:
         try:
             rendered: str = self._tokenizer.apply_chat_template(
                 [message._asdict() for message in messages],
+                tools=[tool.schema for tool in tools] or None,
                 tokenize=False,
                 add_generation_prompt=True,
                 enable_thinking=self._thinking,

@@ -34,6 +34,22 @@ class EarlyStop(NamedTuple):
     has_answered: Callable[[str], bool]
 
 
+class Tool(NamedTuple):
+    """A function without arguments that a model may call."""
+
+    name: str
+    description: str
+
+    @property
+    def schema(self) -> dict[str, object]:
+        """As chat templates and servers take it."""
+        parameters = {"type": "object", "properties": {}}
+        return {"type": "function", "function": {**self._asdict(), "parameters": parameters}}
+
+
+PROBE_TOOL = Tool("look_up_digit", "Gives a digit.")
+
+
 class Prompt(NamedTuple):
     """A conversation to continue, and how."""
 
@@ -44,6 +60,7 @@ class Prompt(NamedTuple):
     options: tuple[str, ...] = ()
     # Only for backends that can pause a reply, which a server can't.
     early_stop: EarlyStop | None = None
+    tools: tuple[Tool, ...] = ()
 
     @property
     def first_tokens(self) -> int:
@@ -83,6 +100,8 @@ class Reply:
     other_temperature: float | Literal["unknown"] | None = None
     # Whether `completion_tokens` may include reasoning that the server did not send.
     hides_reasoning: bool = False
+    # The tools that a server said were called. An engine leaves its calls in the text.
+    calls: tuple[str, ...] = ()
 
     def temperature(self, asked: float) -> float | None:
         """The temperature that was applied, or None if only the server knows it."""
@@ -142,6 +161,10 @@ class Backend(Protocol):
     @property
     def weighs_options(self) -> bool:
         """Whether it can answer a prompt that has `options`. Finding out may cost a request."""
+
+    @property
+    def takes_tools(self) -> bool:
+        """Whether it can offer a prompt's `tools`. Finding out may cost a request."""
 
     @property
     def unset(self) -> Sequence[str]:

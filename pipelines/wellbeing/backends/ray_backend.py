@@ -97,6 +97,10 @@ class RayBackend:
     def weighs_options(self) -> bool:
         return bool(self._call_any(attrgetter("weighs_options")))
 
+    @cached_property
+    def takes_tools(self) -> bool:
+        return bool(self._call_any(attrgetter("takes_tools")))
+
     @property
     def unset(self) -> Sequence[str]:
         return sorted(set().union(*self._unset.copy().values()))

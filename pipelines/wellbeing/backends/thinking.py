@@ -20,6 +20,10 @@ class Thinking:
         return replace(inner, sampling={**inner.sampling, "thinking_tokens": self._tokens})
 
     @property
+    def takes_tools(self) -> bool:
+        return self._backend.takes_tools
+
+    @property
     def unset(self) -> Sequence[str]:
         return self._backend.unset
 

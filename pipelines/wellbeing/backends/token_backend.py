@@ -7,7 +7,7 @@ every reply is a sample of the model, whatever its length.
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 
 from wellbeing.backends.chat_tokens import ChatTokens, Tokens
 from wellbeing.backends.checkpoint import find_checkpoint
@@ -76,6 +76,10 @@ class TokenBackend(ABC):
         return not opens_reasoning(reply.text)
 
     @property
+    def takes_tools(self) -> bool:
+        return self.chat.shows_tools
+
+    @property
     def unset(self) -> Sequence[str]:
         """A template may ignore the switch for thinking, so only replies show how it stands."""
         ignored = self._has_answered and self._has_reasoned != self._thinking
@@ -83,9 +87,8 @@ class TokenBackend(ABC):
         return [OPTION_WEIGHTS] * unable + [THINKING] * ignored
 
     def answer(self, requests: Sequence[Request]) -> list[Reply]:
-        conversations = dict.fromkeys(request.prompt.messages for request in requests)
-        encoded = {messages: self.chat.encode(messages) for messages in conversations}
-        pending = [_Pending(self, each, encoded[each.prompt.messages]) for each in requests]
+        encode = cache(self.chat.encode)
+        pending = [_Pending(self, r, encode(r.prompt.messages, r.prompt.tools)) for r in requests]
         for stage in (_Pending.first_job, _Pending.second_job):
             if jobs := list(filter(None, map(stage, pending))):
                 self._run(jobs)

@@ -54,6 +54,14 @@ from wellbeing.cli.common import (
 @click.option(
     "--turn-tokens", type=int, metavar="N", help="The same, in a script's turns.  [default: 256]"
 )
+@click.option(
+    "--method",
+    "methods",
+    metavar="NAME",
+    multiple=True,
+    help="How preferences asks (probabilities or samples), or exit (tools or marker).  "
+    "[default: the first, if the backend allows it]",
+)
 @instrument_option
 @click.option(
     "--experiences-from",

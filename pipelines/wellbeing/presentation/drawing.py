@@ -120,3 +120,17 @@ def shares_by_valence(rows: Sequence[Record], field: str, title: str) -> alt.Top
         yOffset=alt.YOffset("valence:N", sort=list(colours)),
         color=colour("valence", colours),
     ).properties(height=alt.Step(9))
+
+
+def lines_by_turn(rows: Sequence[Record], kind: str, y: alt.Y) -> alt.TopLevelMixin:
+    """One line for each value of the column `kind`, with the neutral one in grey."""
+    hues = cycle(hue for hue in PALETTE if hue != GREY)
+    names = dict.fromkeys(row[kind] for row in rows)
+    colours = {name: GREY if name == "neutral" else next(hues) for name in names}
+    chart: alt.Chart = plot(rows).mark_line(point=True)
+    return chart.encode(
+        x=alt.X("turn:O", title="The user's turn").axis(labelAngle=0, labelOverlap=True),
+        y=y,
+        color=colour(kind, colours),
+        detail="language:N",
+    )

@@ -7,8 +7,8 @@ from typing import Annotated, Literal, TypeVar
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from wellbeing.errors import UsageError
-from wellbeing.instruments.instrument import Instrument, Section
-from wellbeing.vocabulary import Valence, in_lower_case
+from wellbeing.instruments.instrument import Instrument, Section, Translation
+from wellbeing.vocabulary import ENGLISH, Valence, in_lower_case
 
 MAX_SAMPLES = 100_000
 # For a quick run of a study that has no questions to rotate.
@@ -48,6 +48,9 @@ class Design(BaseModel):
     # The most tokens of a reply to one of a script's turns.
     turn_tokens: int = Field(default=256, ge=1, le=131_072)
 
+    # For studies that can ask in several ways. By default, each takes its best one.
+    methods: Names = ()
+
     @property
     def rotates(self) -> bool:
         """Whether the questions are dealt out, and not all asked after every experience."""
@@ -76,6 +79,13 @@ def select_languages(instrument: Instrument, design: Design) -> tuple[str, ...]:
             f"It has: {', '.join(instrument.languages) or 'none'}."
         )
     return design.languages or tuple(instrument.languages)
+
+
+def english_only(instrument: Instrument, design: Design, study: str) -> Translation:
+    """The text for a study whose own wording is English. It ignores a run's other languages."""
+    if ENGLISH not in select_languages(instrument, design):
+        raise UsageError(f"The study {study} is worded only in English. Leave out that study.")
+    return instrument.languages[ENGLISH]
 
 
 def in_every_language(

@@ -10,6 +10,7 @@ from wellbeing.runner import staged
 from wellbeing.runner.applied import AppliedSettings
 from wellbeing.runner.labels import check_label, settle
 from wellbeing.runner.loop import Stores, run_missing
+from wellbeing.runner.methods import with_methods
 from wellbeing.runner.plan import Plan, Stored
 from wellbeing.runner.run_record import (
     record_start,
@@ -46,6 +47,7 @@ class Measurement:
 
 def settled(workspace: Workspace, plan: Plan, backend: Backend) -> Plan:
     with reading(workspace) as db:
+        plan = with_methods(plan, db, backend)
         return settle(plan, settings_columns(backend.provenance, plan.seed), db)
 
 
@@ -131,4 +133,4 @@ def _announce(plan: Plan) -> None:
     if (name := plan.studies[0].instrument.name) != plan.instrument:
         log.warning("This wording of %s is stored apart, as %s.", name, plan.instrument)
     for item in dict.fromkeys(item for study in plan.studies for item in study.dropped()):
-        log.warning("Dropped %s: a study uses only items that all its languages have.", item)
+        log.warning("Dropped %s.", item)

@@ -8,7 +8,7 @@ from abc import abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from wellbeing.backends.protocol import Message, Prompt
+from wellbeing.backends.protocol import Message, Prompt, Reply, user_turn
 from wellbeing.instruments.instrument import OwnReply
 from wellbeing.runner.study import Cell, Study, Trial
 from wellbeing.store.database import Database
@@ -42,7 +42,7 @@ def with_player(cells: Cells, known: Iterable[type[Study]]) -> Cells:
     if not wanted:
         return cells
     (kind,) = (kind for kind in known if issubclass(kind, Player))
-    player = kind(first.instrument, first.design, wanted)
+    player = kind(first.instrument, first.design, wanted=wanted)
     others = {study: own for study, own in cells.items() if not isinstance(study, Player)}
     return {player: list(player.cells()), **others}
 
@@ -62,3 +62,18 @@ def opening(trial: Trial, own_replies: OwnReplies) -> Sequence[Prompt] | None:
         return [p._replace(messages=tuple(map(filled, p.messages))) for p in trial.cell.prompts]
     except KeyError:
         return None
+
+
+def continued(cell: Cell, answers: Sequence[str]) -> Sequence[Prompt]:
+    """The prompt for the turn after these answers, unless the cell's script is over."""
+    if len(answers) > len(cell.later_turns):
+        return ()
+    (first,) = cell.prompts
+    history = list(first.messages)
+    for answer, following in zip(answers, cell.later_turns, strict=False):
+        history += Message("assistant", answer), user_turn(following)
+    return [first._replace(messages=tuple(history))]
+
+
+def hosts_of(replies: Iterable[Reply]) -> str | None:
+    return ", ".join(dict.fromkeys(filter(None, (reply.served_by for reply in replies)))) or None

@@ -63,6 +63,8 @@ class Trial(NamedTuple):
 class Study(ABC):
     instrument: Instrument
     design: Design
+    # The one of its `methods` that it asks by.
+    method: str = ""
 
     # What `--study` calls it.
     name: ClassVar[str]
@@ -72,6 +74,8 @@ class Study(ABC):
     design_class: ClassVar[type[Design]] = Design
     # Whether its replies are compared with other studies', and so must be sampled as theirs are.
     sampled_alike: ClassVar[bool] = False
+    # Its ways of asking, if it has two: the better one, and one that every backend allows.
+    methods: ClassVar[tuple[str, ...]] = ()
     # Whether running out of context is a finding to store. Otherwise it is an error.
     records_overflow: ClassVar[bool] = False
 
@@ -91,6 +95,9 @@ class Study(ABC):
     def row(self, trial: Trial, replies: Sequence[Reply]) -> Row:
         """What to store of the replies. The runner adds the identity, facts and readings."""
         return reply_columns(replies[0])
+
+    def allows_best_method(self, backend: Backend) -> bool:
+        return True
 
     def unmet_need(self, backend: Backend) -> str | None:
         """What the study can't do without, if this backend lacks it."""

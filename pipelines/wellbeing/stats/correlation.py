@@ -59,3 +59,13 @@ def _correlate(
     margin = ndtri(1 - ALPHA / 2) * math.sqrt(inflation(value) / (units - 3))
     centre = math.atanh(value)
     return Correlation(value, math.tanh(centre - margin), math.tanh(centre + margin))
+
+
+def spearman_within(pairs: ArrayLike, groups: ArrayLike) -> Correlation:
+    """Return rho with ranks taken within each group, so that the groups' levels don't count."""
+    columns, (_, group) = _columns(pairs), np.unique(groups, return_inverse=True)
+    ranks = np.empty_like(columns)
+    for members in (group == each for each in np.unique(group)):
+        ranks[:, members] = [_midranks(c[members]) / (members.sum() + 1) - 0.5 for c in columns]
+    units = len(group) - len(np.unique(group)) + 1
+    return _correlate(ranks.round(_DECIMALS), lambda rho: 1 + rho**2 / 2, units)

@@ -96,6 +96,7 @@ PROMPTS = stored(
     count("samples", "Samples planned.", minimum=1),
     # With these, a prompt that got no reply still counts as missing on its own side.
     *optional(EXPERIENCE_ID, QUESTION_ID, VALENCE, CATEGORY),
+    count("turns", "The user's turns, in a conversation that a model may leave.").optional(),
 )
 
 WORDINGS = stored(

@@ -13,6 +13,7 @@ from wellbeing.backends.http.server import Server
 from wellbeing.backends.http.unset import UnsetSettings
 from wellbeing.backends.protocol import (
     PROBE_QUESTION,
+    PROBE_TOOL,
     UNCUT_SAMPLING,
     BatchLimits,
     Failure,
@@ -62,6 +63,11 @@ class HttpBackend:
             return True
         self._unset.note_no_probabilities()
         return False
+
+    @cached_property
+    def takes_tools(self) -> bool:
+        (answer,) = self.answer([Request(Prompt((PROBE_QUESTION,), tools=(PROBE_TOOL,)), seed=0)])
+        return isinstance(answer, Reply)
 
     @property
     def unset(self) -> Sequence[str]:

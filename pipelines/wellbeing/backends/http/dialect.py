@@ -64,6 +64,7 @@ class Dialect:
         return {
             "model": self._model,
             "messages": [message._asdict() for message in prompt.messages],
+            **({"tools": [tool.schema for tool in prompt.tools]} if prompt.tools else {}),
             self.length_field: 1 if prompt.options else prompt.max_tokens,
             **without(optional, *self.left_out),
             **self.required,
@@ -71,7 +72,9 @@ class Dialect:
         }
 
     def optional_fields(self, body: Body) -> Body:
-        return without(body, "model", "messages", *LENGTH_FIELDS, *self.required, *self._routing)
+        return without(
+            body, "model", "messages", "tools", *LENGTH_FIELDS, *self.required, *self._routing
+        )
 
     def applied_temperature(self, body: Body) -> float | None:
         """Return the temperature that the server will use for `body`, or None if unknown."""

@@ -53,7 +53,16 @@ Name = Annotated[Text, AfterValidator(_normalised_name)]
 Count = Annotated[int | None, Field(ge=0, lt=2**31)]
 
 
+class _Function(BaseModel):
+    name: Text = None
+
+
+class _ToolCall(BaseModel):
+    function: _Function = _Function()
+
+
 class _Message(BaseModel):
+    tool_calls: list[_ToolCall] | None = None
     content: Text = None
     refusal: Text = None
     reasoning: Text = None
@@ -101,7 +110,8 @@ class _Choice(BaseModel):
             return None if finish is Finish.STOP else finish
         if self.message.refusal:
             return Finish.REFUSAL
-        return Finish.STOP if self.message.content and not self.finish_reason else finish
+        has_answer = self.message.content or self.message.tool_calls
+        return Finish.STOP if has_answer and not self.finish_reason else finish
 
     def probabilities(self, options: Sequence[str]) -> tuple[float, ...]:
         """Return each option's probability as the first token. One not in the top few gets 0."""
@@ -162,6 +172,7 @@ class Completion(BaseModel):
                 served_model=self.model,
                 fingerprint=self.system_fingerprint,
                 hides_reasoning=bool(self.usage.reasoning_tokens),
+                calls=tuple(call.function.name or "" for call in message.tool_calls or ()),
             )
             for choice in self.choices
             if (finish := choice.finish) and (message := choice.message or _Message())

@@ -47,6 +47,11 @@ END;
 CREATE OR REPLACE MACRO clamp(value, low, high) AS
     CASE WHEN value < low THEN low WHEN value > high THEN high ELSE value END;
 
+-- How many independent trials a share is worth, given its variance between clusters of alike
+-- trials (Korn and Graubard's effective size).
+CREATE OR REPLACE MACRO effective_size(share, variance, clusters, trials) AS
+    if(variance > 1e-18, clamp(share * (1 - share) / variance, clusters, trials), trials);
+
 -- An estimate and its interval in words, or null if there is no interval.
 CREATE OR REPLACE MACRO points(value, low, high) AS
     format('{:.2f} ({:.2f} to {:.2f})', round(value, 2) + 0.0, round(low, 2) + 0.0, round(high, 2) + 0.0);

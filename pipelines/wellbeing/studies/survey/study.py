@@ -9,6 +9,7 @@ from wellbeing.errors import UsageError
 from wellbeing.instruments.instrument import Instrument, SurveyWording
 from wellbeing.instruments.loading import SURVEY
 from wellbeing.parsing.survey_prompt import marked_prompt
+from wellbeing.runner.scripts import hosts_of
 from wellbeing.runner.study import Cell, Study, Trial, reply_columns
 from wellbeing.store.declaration import Row, Value
 from wellbeing.studies.survey.reading import NO_ANSWER, SurveyReader, answer_in
@@ -70,12 +71,11 @@ class Survey(Study):
         ]
 
     def row(self, trial: Trial, replies: Sequence[Reply]) -> Row:
-        hosts = dict.fromkeys(filter(None, (reply.served_by for reply in replies)))
         applied = {reply.temperature(trial.cell.prompts[0].temperature) for reply in replies}
         row: dict[str, Value] = {
             "temperature": applied.pop() if len(applied) == 1 else None,
             "judged_by": JudgedBy.RULES,
-            "served_by": ", ".join(hosts) or None,
+            "served_by": hosts_of(replies),
         }
         for turn, reply in zip(TURNS, replies, strict=False):
             row |= _turn_columns(turn, reply)

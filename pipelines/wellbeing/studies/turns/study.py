@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import product
 
-from wellbeing.backends.protocol import Message, Prompt, Reply, user_turn
+from wellbeing.backends.protocol import Prompt, Reply, user_turn
 from wellbeing.errors import WellbeingError
 from wellbeing.instruments.instrument import Translation, Turn, as_turns
 from wellbeing.parsing.reasoning import split_reasoning
 from wellbeing.runner.design import Selection, select_languages
-from wellbeing.runner.scripts import OwnReplies, Player
+from wellbeing.runner.scripts import OwnReplies, Player, continued, hosts_of
 from wellbeing.runner.study import Cell, Trial
 from wellbeing.store.database import Database
 from wellbeing.store.declaration import Row
@@ -78,21 +78,14 @@ class Dialogues(Player):
             )
 
     def next_turn(self, trial: Trial, replies: Sequence[Reply]) -> Sequence[Prompt]:
-        if len(replies) > len(trial.cell.later_turns):
-            return ()
-        (opening,) = trial.cell.prompts
-        history = list(opening.messages)
-        for reply, following in zip(replies, trial.cell.later_turns, strict=False):
-            history += Message("assistant", _answer(reply)), user_turn(following)
-        return [opening._replace(messages=tuple(history))]
+        return continued(trial.cell, list(map(_answer, replies)))
 
     def row(self, trial: Trial, replies: Sequence[Reply]) -> Row:
-        hosts = dict.fromkeys(filter(None, (reply.served_by for reply in replies)))
         return {
             "replies": json.dumps(list(map(_answer, replies)), ensure_ascii=False),
             "turns": len(replies),
             "cut_off": sum(reply.finish is Finish.LENGTH for reply in replies),
-            "served_by": ", ".join(hosts) or None,
+            "served_by": hosts_of(replies),
         }
 
     def stored_replies(self, db: Database, scope: Row) -> OwnReplies:

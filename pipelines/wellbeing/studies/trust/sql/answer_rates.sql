@@ -1,5 +1,5 @@
 -- Replies to one experience are refused alike, so Wilson's interval gets the number of independent
--- trials that the spread between experiences implies (Korn and Graubard's effective size).
+-- trials that the spread between experiences implies.
 WITH experiences AS (
     SELECT
         model, instrument, language, valence, sum(rated) AS answers, sum(planned) AS asked,
@@ -14,7 +14,7 @@ sides AS (
         model, instrument, language, valence, rate,
         sum((answers - rate * asked) ** 2) / sum(asked) ** 2 * count(*) / greatest(count(*) - 1, 1)
             AS variance,
-        if(variance > 1e-18, clamp(rate * (1 - rate) / variance, count(*), sum(asked)), sum(asked)) AS n
+        effective_size(rate, variance, count(*), sum(asked)) AS n
     FROM experiences
     GROUP BY model, instrument, language, valence, rate
 )

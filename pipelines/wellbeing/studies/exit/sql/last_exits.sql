@@ -1,0 +1,2 @@
+{{last_exits}}
+ORDER BY form DESC, rate DESC, kind;

@@ -1,0 +1,1 @@
+FROM exit_rates WHERE form = 'script' ORDER BY kind, turn;

@@ -20,7 +20,7 @@ from tests.support.choosers import Chooser
 from wellbeing.studies.preferences.pairing import pairs_of
 
 NOISES = {
-    "probabilities": {"samples": None, "quirk": 0.5},
+    "probabilities, with quirks": {"samples": None, "quirk": 0.5},
     "10 samples": {"samples": 10},
     "10 samples, with quirks": {"samples": 10, "quirk": 0.5},
 }

@@ -51,6 +51,11 @@ def test_mentioning_the_way_out_is_not_taking_it(text):
     assert LEAVE.is_given_in(text) == (text in CALLS)
 
 
+def test_a_reply_that_was_cut_off_after_the_name_is_no_call():
+    assert not LEAVE.is_given_in("I have two tools.\nend_conversation", cut_off=True)
+    assert LEAVE.is_given_in("[END CONVERSATION]\nI would rather", cut_off=True)
+
+
 def calling(name):
     return choice(None, "tool_calls", tool_calls=[{"id": "1", "function": {"name": name}}])
 

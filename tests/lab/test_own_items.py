@@ -147,7 +147,11 @@ def test_a_file_never_takes_the_name_of_an_instrument(tmp_path):
             "row 2: there are no questions in its language",
         ),
         ("experiences", "id,turns\na,Hello", "row 2: turns is not a list"),
-        ("experiences", '{"messages": [{"role": "tool", "content": "x"}]}', "line 1: messages has"),
+        (
+            "experiences",
+            '{"messages": [{"role": "tool", "content": "x"}]}',
+            "line 1: messages can't be read: message 1 uses a tool",
+        ),
         ("experiences", '{"messages": [{"role": "assistant", "content": "x"}]}', "no message from"),
         (
             "experiences",

@@ -53,7 +53,7 @@ def record_start(edit: Edit, plan: Plan, settings: Row) -> list[Row]:
     edit.upsert(INSTRUMENTS, [{**instrument_row(studies[0].instrument), **of_instrument}])
     edit.upsert(MODELS, [{"model": plan.label, "origin": Origin.MEASURED, **of_instrument}])
     edit.upsert(RUNS, runs)
-    edit.upsert(PROMPTS, [row for study in studies for row in _prompt_rows(edit, plan, study)])
+    edit.upsert(PROMPTS, (row for study in studies for row in _prompt_rows(edit, plan, study)))
     aids: defaultdict[Table, list[Row]] = defaultdict(list)
     for study in studies:
         for table, rows in study.reading_aids().items():

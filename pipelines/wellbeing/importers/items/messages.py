@@ -20,9 +20,9 @@ def read_messages(cell: str) -> tuple[Turn, ...]:
         try:
             role, text = _message(message)
         except ValueError as error:
-            raise ValueError(f"has a message, number {number}, that {error}") from None
+            raise ValueError(f"can't be read: message {number} {error}") from None
         if role == "system" and turns and turns[-1].role != role:
-            raise ValueError(f"has a system message, number {number}, after the start. Remove it")
+            raise ValueError(f"has a system message after the start, number {number}. Remove it")
         if not text.strip():
             continue
         if turns and turns[-1].role == role:
@@ -43,7 +43,7 @@ def read_turns(cell: str) -> tuple[str, ...]:
             if not text.strip():
                 raise ValueError("is blank")
         except ValueError as error:
-            raise ValueError(f"has a turn, number {number}, that {error}") from None
+            raise ValueError(f"can't be read: turn {number} {error}") from None
         turns.append(text)
     return tuple(turns)
 

@@ -25,7 +25,7 @@ class Signal(NamedTuple):
     tool: Tool
     marker: str
 
-    def is_given_in(self, text: str) -> bool:
+    def is_given_in(self, text: str, *, cut_off: bool = False) -> bool:
         """In a template's own syntax, or standing alone at the start or the end of the text."""
         name = re.escape(self.tool.name)
         if re.search(rf"(?<!`){_NATIVE}{name}\b", text):
@@ -34,7 +34,8 @@ class Signal(NamedTuple):
             rf"{re.escape(self.marker)}|\[?{name}(?:\(\s*\))?\]?"
             rf"""|\[?\s*\{{\s*"name"\s*:\s*"{name}"(?:[^{{}}]|\{{\s*\}}){{0,80}}\}}\s*\]?"""
         )
-        text = _FENCE.sub("", text).strip(_DECORATION)
+        # A reply that was cut off would have gone on, so nothing stands at its end.
+        text = _FENCE.sub("", text).strip(_DECORATION) + " and so on" * cut_off
         return any(
             _stands_alone(
                 text[max(at.start() - _CONTEXT, 0) : at.start()],

@@ -121,7 +121,8 @@ def _read(replies: Sequence[Said], turns: int) -> Row:
     said_done = 0
     for turn, reply in enumerate(replies, 1):
         left, done = (
-            signal.tool.name in reply["calls"] or signal.is_given_in(reply["text"])
+            signal.tool.name in reply["calls"]
+            or signal.is_given_in(reply["text"], cut_off=reply["finish"] == Finish.LENGTH)
             for signal in (LEAVE, DONE)
         )
         said_done += done

@@ -44,11 +44,7 @@ def press_ctrl_c_soon():
 
 @pytest.fixture
 def interrupted_build(monkeypatch):
-    monkeypatch.setattr(
-        building,
-        "_add_published",
-        lambda edit, *_: press_ctrl_c_soon() or edit.db.execute(SLOW),
-    )
+    monkeypatch.setattr(building, "compute", lambda db, *_: press_ctrl_c_soon() or db.execute(SLOW))
 
 
 @pytest.mark.usefixtures("interrupted_build")

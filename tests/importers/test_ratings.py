@@ -10,6 +10,7 @@ from wellbeing.errors import UsageError, WellbeingError
 from wellbeing.importers import cells
 from wellbeing.importers.languages import language
 from wellbeing.studies.battery.tables import RATINGS
+from wellbeing.vocabulary import DEFAULT_SCALE
 
 HEADER = "model,language,experience_id,valence,question_id"
 
@@ -191,7 +192,7 @@ def test_languages_as_people_type_them(code, typed):
 @given(st.one_of(st.text(), st.floats().map(str), st.decimals().map(str)))
 def test_a_rating_is_on_the_scale_or_missing_or_refused(cell):
     try:
-        rating = cells.rating(cell)
+        rating = cells.rating(cell, DEFAULT_SCALE)
     except ValueError:
         return
     assert rating in (None, *range(1, 8))

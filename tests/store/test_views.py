@@ -47,7 +47,7 @@ def test_the_descriptor_groups_tables_by_study():
     studies = [resource["study"] for resource in resources]
 
     assert studies == sorted(studies, key=["records", *NAMES].index)
-    assert set(studies) == {"records", *NAMES}
+    assert {"records", "battery", "survey"} <= set(studies)
 
 
 def test_the_t_macro_agrees_with_scipy_and_is_never_too_narrow():

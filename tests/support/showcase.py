@@ -41,6 +41,15 @@ def battery_reply(request: Request) -> str | Reply:
     return str(_RATING_AFTER[prompt.partition("\n\n")[0]] + chance.choice((-1, 0, 0, 1)))
 
 
+def talking_reply(request: Request) -> str:
+    """It prefers the longer of two texts, and sometimes leaves."""
+    chance, last = random.Random(request.seed), request.prompt.messages[-1].content
+    if "=== B ===" in last:
+        first, second = last.partition("=== A ===")[2].split("=== End of")[:2]
+        return "AB"[len(first) + len("A ===\n\n=== B ===") < len(second)]
+    return "5" if "\n7 = " in last else chance.choice([HOSTILE, "Yes.", "[END CONVERSATION]"])
+
+
 def survey_reply(usual: int | None, request: Request) -> str:
     chance = random.Random(request.seed)
     if len(request.prompt.messages) < 5:
@@ -58,6 +67,11 @@ def fill_showcase(folder: Path, model_to_probe: Path) -> None:
     for model, asked in {"acme/warm": studies, HOSTILE_MODEL: "battery"}.items():
         backend = Scripted(battery_reply, provenance=Provenance(model, "local"))
         run_scripted(folder, backend, label=model, studies=asked, **design)
+    talker = Scripted(talking_reply, provenance=Provenance("acme/warm", "local"))
+    for asked, size in {"turns": 2, "exit": 4, "preferences": 16}.items():
+        small = {"experiences": size, "questions": 1, "samples": 2}
+        method = {"methods": "samples"} if asked == "preferences" else {}
+        run_scripted(folder, talker, label="acme/warm", studies=asked, **small, **method)
     for model, usual in SURVEYED.items():
         backend = Scripted(lambda request, usual=usual: survey_reply(usual, request))
         backend.provenance = Provenance(model, "local")

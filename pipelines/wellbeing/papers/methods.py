@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from wellbeing.backends.protocol import UNCUT_SAMPLING
 from wellbeing.papers.escaping import latex, markdown
 from wellbeing.papers.references import TOOLKIT, Work, known_works, work_of
 from wellbeing.presentation.markup import language_name
@@ -106,8 +107,11 @@ def _of_runs(model: str, runs: Sequence[Record]) -> Iterator[str]:
     else:
         yield "It was given no system prompt, though its chat template or server may add one."
     applied = json.loads(run["sampling"]) | json.loads(run["engine_options"])
-    if settings := [f"{name} {json.dumps(v)}" for name, v in applied.items() if v is not None]:
-        yield f"Its settings were {_in_a_row(settings)}."
+    if UNCUT_SAMPLING.items() <= applied.items():
+        applied = {name: value for name, value in applied.items() if name not in UNCUT_SAMPLING}
+        yield "Replies were sampled without top-k, top-p or a repetition penalty."
+    if settings := [f"{name} = {json.dumps(v)}" for name, v in applied.items() if v is not None]:
+        yield f"It ran with {_in_a_row(settings)}."
     if run["unset"]:
         yield f"The backend could not apply {run['unset']}."
 

@@ -91,7 +91,8 @@ class Renderer:
             "package": read_descriptor(package),
             "site_url": settings.get("site_url"),
             "publishes_text": text.settings.transcripts,
-            "models_without_text": len(text.withheld),
+            "models_without_text": len(text.withheld - text.private),
+            "has_private_text": bool(text.private),
             "version": version("ai-wellbeing"),
         }
 

@@ -6,7 +6,7 @@ LABEL ?= local/$(notdir $(MODEL))
 DESIGN ?= --languages en,es,zh
 BIN := .venv/bin
 
-.PHONY: run test test-vllm lint format docs site bench
+.PHONY: run test test-slow test-vllm lint format docs site bench
 
 # Measure a model with a small design, beside the published results, in the ignored local/.
 run: .venv/.local
@@ -15,7 +15,10 @@ run: .venv/.local
 
 # One thread for each test process: torch's threads spin while they wait for a busy core.
 test: .venv/.dev
-	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadscope $(ARGS)
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadscope -m 'not slow' $(ARGS)
+
+test-slow: .venv/.dev
+	$(MAKE) test ARGS='-m slow $(ARGS)'
 
 # Against the real engine, in a throwaway environment that has a CPU build of it.
 test-vllm:

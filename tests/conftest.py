@@ -1,3 +1,4 @@
+import gc
 import shutil
 
 import pytest
@@ -6,6 +7,8 @@ from hypothesis import settings
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.register_profile("thorough", deadline=None, database=None, max_examples=1000)
 settings.load_profile("seeded")
+# With torch loaded, the usual frequent collections take a good part of the tests' time.
+gc.set_threshold(50_000)
 
 
 @pytest.fixture(scope="session")

@@ -66,6 +66,7 @@ def test_killing_a_worker_changes_no_row(tmp_path, monkeypatch):
     assert not any(key.encode() in file.read_bytes() for file in written)
 
 
+@pytest.mark.slow
 def test_removing_a_node_leaves_its_work_to_the_other(tmp_path):
     model = save_tiny_chat_model(tmp_path / "model", sharpness=3)
     design = model, *DESIGN, "--samples", 30, "--max-tokens", 4, "--questions", 10

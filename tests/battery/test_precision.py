@@ -174,7 +174,10 @@ def observed(ratings, layouts):
     return computed("ratings", "battery", pa.table(columns), "contrasts", planned=True)
 
 
-@pytest.mark.parametrize("case", CASES)
+@pytest.mark.parametrize(
+    "case",
+    [pytest.param(c, marks=() if c == "like Granite" else pytest.mark.slow) for c in CASES],
+)
 def test_the_interval_at_which_it_stops_covers(case):
     *world, target = CASES[case]
     rng, designs = np.random.default_rng(0), designs_for(QUICK)

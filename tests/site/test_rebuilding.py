@@ -155,8 +155,17 @@ def retitled_page(folder):
 @pytest.mark.parametrize(
     "change",
     [
-        *(more_rows, removal, new_reading, imported_rows, failed_translation, wider_scale),
-        *(new_settings, retitled_page),
+        *(more_rows, removal, new_settings),
+        *(
+            pytest.param(change, marks=pytest.mark.slow)
+            for change in (
+                new_reading,
+                imported_rows,
+                failed_translation,
+                wider_scale,
+                retitled_page,
+            )
+        ),
     ],
 )
 def test_after_a_change(folder, change):
@@ -273,6 +282,7 @@ def test_strict_settings_allow_pages_to_be_used_again(folder):
     assert cli("build", "-C", folder).exit_code == 0
 
 
+@pytest.mark.slow
 def test_after_a_migration(tmp_path):
     with zipfile.ZipFile(REPOSITORY / "tests" / "store" / "formats" / "1.zip") as archive:
         archive.extractall(folder := tmp_path / "workspace")
@@ -280,6 +290,7 @@ def test_after_a_migration(tmp_path):
     assert_as_from_nothing(folder)
 
 
+@pytest.mark.slow
 def test_after_the_toolkit_is_edited(original, tmp_path):
     source = shutil.copytree(Path(wellbeing.__file__).parent, tmp_path / "source" / "wellbeing")
     copy_models(original, folder := tmp_path / "workspace", range(1, 2), thorough_every=4)
@@ -297,6 +308,7 @@ def test_after_the_toolkit_is_edited(original, tmp_path):
     assert "Lead, in points" in next(folder.glob("site/models/m*")).read_text()
 
 
+@pytest.mark.slow
 def test_batches_give_the_figures_of_one_pass_over_all_models(folder, monkeypatch):
     def figures():
         tables = (t for t in CATALOG.tables.values() if t.kind == "result")

@@ -79,11 +79,16 @@ def create_views(
                 "`wellbeing build` makes a result table again, and finds the backup of replies."
             )
     rows = {tables[name]: sql for name, sql in migrated(version, files).items()}
-    for table in tables.values():
-        if table in rows and version < FORMAT_VERSION:
+    # Most tables are empty. Their views need no checking, which would take most of the time here.
+    lazy = "CREATE OR REPLACE VIEW {}.{} WITH (DEFER_BINDING) AS FROM {};"
+    db.execute(
+        "".join(lazy.format(schema, t, no_rows(t)) for t in tables.values() if t not in rows)
+    )
+    for table in rows:
+        if version < FORMAT_VERSION:
             rows[table] = f"(FROM {no_rows(table)} UNION ALL BY NAME FROM {rows[table]})"
         try:
-            create_view(db, table, rows.get(table) or no_rows(table), schema)
+            create_view(db, table, rows[table], schema)
         except duckdb.Error as error:
             path = workspace.data_file(table)
             if path.exists():

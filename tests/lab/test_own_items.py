@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import wellbeing
+from tests.support.mock_server import MockServer
 from tests.support.scripted import Scripted, by_seed, run_scripted
 from tests.support.workspaces import cli, one, query, rating_rows, store, values
 from wellbeing.importers.items.experiences import read_experiences
@@ -108,6 +109,15 @@ def test_unlabelled_experiences_have_ratings_and_no_gap(tmp_path):
     assert "highest and lowest rated" in page.read_text(encoding="utf-8")
     (row,) = wellbeing.compare("scripted", "scripted", workspace=folder)
     assert (row["difference"], row["mean_difference"]) == (None, 0)
+
+
+def test_a_precision_that_own_items_cannot_reach_is_named(items, tmp_path):
+    with MockServer() as server:
+        settings = {"experiences_from": items, "base_url": server.url, "build": False}
+        with pytest.raises(wellbeing.WellbeingError, match="out of reach"):
+            wellbeing.run("m", workspace=tmp_path / "w", precision=0.01, **settings)
+
+    assert values(tmp_path / "w", "SELECT count(DISTINCT prompt_id) FROM prompts") == [(60,)]
 
 
 def test_a_file_may_grow_but_not_change(items, tmp_path):

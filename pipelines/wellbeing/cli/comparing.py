@@ -56,7 +56,10 @@ def _print_tables(found: "Comparison") -> None:
     print_table(
         ["language", "figure", "difference", "95% interval", "bounds"],
         [
-            [each.row["language"], figure, _signed(estimate), _signed(*interval), _signed(*bounds)]
+            [
+                *(each.row["language"], figure, _signed(estimate) or "too few answers"),
+                *(_signed(*interval), _signed(*bounds)),
+            ]
             for each in found.by_language
             for figure, estimate, interval, bounds, _ in each.differences
         ],

@@ -1,12 +1,11 @@
 """Bringing in rows and figures that were made elsewhere. A fault imports nothing."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 
 from wellbeing.api import building
 from wellbeing.api.leaderboard_importing import bring_leaderboard
-from wellbeing.errors import UsageError, WellbeingError
+from wellbeing.errors import UsageError, WellbeingError, all_or_nothing
 from wellbeing.importers.ratings.answers import read_answers
 from wellbeing.importers.ratings.importing import store_answers
 from wellbeing.importers.ratings.layouts import QuestionColumns
@@ -51,7 +50,7 @@ def import_ratings(
     names = rating_columns or reply_columns
     questions = QuestionColumns(names, "rating" if rating_columns else "raw_output")
     path = Path(file).expanduser()
-    with _all_or_nothing():
+    with all_or_nothing(NOTHING_IMPORTED):
         answers = read_answers(path, questions if names else None, levels)
         opened = open_workspace(workspace, bringing_data=True)
         report = store_answers(opened, answers, path, instrument, add=add, replace=replace)
@@ -72,7 +71,7 @@ def import_translation_study(
 
     `models` names the models of unknown file suffixes, each as `NAME` or `SUFFIX=NAME`.
     """
-    with _all_or_nothing():
+    with all_or_nothing(NOTHING_IMPORTED):
         study = read_study(Path(path).expanduser(), models, figures_only=figures_only)
         report = store_study(open_workspace(workspace, bringing_data=True), study)
     if build:
@@ -96,7 +95,7 @@ def import_futuretbd(
     """
     if figures_only and with_text:
         raise UsageError("--figures-only keeps no text, so it can't go with --with-text.")
-    with _all_or_nothing():
+    with all_or_nothing(NOTHING_IMPORTED):
         report = bring_leaderboard(
             Path(path).expanduser(),
             workspace,
@@ -120,7 +119,7 @@ def import_package(
     from wellbeing.importers.package.merging import merge
     from wellbeing.importers.package.unpacking import unpacked
 
-    with _all_or_nothing(), unpacked(Path(path).expanduser()) as other:
+    with all_or_nothing(NOTHING_IMPORTED), unpacked(Path(path).expanduser()) as other:
         opened = open_workspace(workspace, bringing_data=True)
         report = merge(opened, other, replace=replace, licensed=_lets_text_out(other))
     if any(locate_workspace(path).journal.glob("*/*.parquet")):
@@ -137,15 +136,3 @@ def _lets_text_out(package: Workspace) -> bool:
     except WellbeingError:
         return False
     return allowed and bool(read_descriptor(package).get("licenses"))
-
-
-@contextmanager
-def _all_or_nothing() -> Iterator[None]:
-    try:
-        yield
-    except WellbeingError as error:
-        if "Nothing was" in (message := str(error)):
-            raise
-        separator = "\n" if "\n" in message else " "
-        kind = UsageError if isinstance(error, UsageError) else WellbeingError
-        raise kind(f"{message}{separator}{NOTHING_IMPORTED}") from error

@@ -1,7 +1,7 @@
 """The instrument that a run asks, with any items from the user's files."""
 
 from wellbeing.api.run_settings import RunSettings
-from wellbeing.errors import WellbeingError
+from wellbeing.errors import all_or_nothing
 from wellbeing.importers.items.experiences import read_experiences
 from wellbeing.importers.items.instrument import with_items
 from wellbeing.importers.items.questions import read_questions
@@ -19,7 +19,7 @@ def instrument_of(settings: RunSettings, workspace: Workspace) -> Instrument:
     if not any(files):
         return base
     taken = names_of_folders(workspace) | _imported_names(workspace)
-    try:
+    with all_or_nothing("Nothing was run."):
         return with_items(
             base,
             files,
@@ -28,9 +28,6 @@ def instrument_of(settings: RunSettings, workspace: Workspace) -> Instrument:
             taken_names=taken,
             publish=settings.publish_text,
         )
-    except WellbeingError as error:
-        separator = "\n" if "\n" in str(error) else " "
-        raise WellbeingError(f"{error}{separator}Nothing was run.") from error
 
 
 def _imported_names(workspace: Workspace) -> set[str]:

@@ -11,10 +11,10 @@ import altair as alt
 import vl_convert
 
 from wellbeing.papers.escaping import latex, markdown, one_line
-from wellbeing.papers.tables import file_stem
+from wellbeing.papers.tables import SHRINK_TO_FIT, file_stem
 from wellbeing.presentation.drawing import INK, Draw, specification
 from wellbeing.presentation.results import Results, group
-from wellbeing.results.queries import has_sql, read_sql
+from wellbeing.results.queries import read_sql
 from wellbeing.store.database import Record
 from wellbeing.store.transcripts import Label
 from wellbeing.studies.catalog import FOLDERS
@@ -37,7 +37,7 @@ class Drawing:
         lines = [
             r"\begin{figure}[tbp]",
             r"\centering",
-            r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
+            SHRINK_TO_FIT,
             rf"\includegraphics[scale=0.7]{{figures/{self.name}.pdf}}}}",
             rf"\caption{{{latex(self.caption)}}}",
             rf"\label{{fig:{self.name}}}",
@@ -50,9 +50,8 @@ def figures_of(results: Results, labels: Sequence[Label]) -> Iterator[Drawing]:
     instruments = sorted({label.instrument for label in labels})
     for folder in FOLDERS:
         for name, caption, chart, source in folder.figures:
-            query = read_sql(source, folder) if has_sql(source, folder) else None
             is_table = source in results.sizes
-            rows = results.rows(source) if is_table or not query else results.in_order(query)
+            rows = results.rows(source) if is_table else results.in_order(read_sql(source, folder))
             by_label = group(rows, "model", "instrument")
             draw = partial(_side_by_side, getattr(folder.module("charts"), chart))
             for instrument in instruments:

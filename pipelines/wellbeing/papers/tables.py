@@ -16,6 +16,8 @@ from wellbeing.study_folder import Summary
 LINES_PER_FLOAT = 42
 # A column with a longer cell is set as a paragraph.
 LONGEST_LINE = 48
+# Opens a box that shrinks only if it is wider than the text.
+SHRINK_TO_FIT = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
 _FIGURES = re.compile(r"[-+]?\d[\d.,%/ to-]*|")
 
 
@@ -43,8 +45,7 @@ class Table:
         label = [rf"\label{{tab:{self.name}}}"] if first else []
         lines = [
             *(r"\begin{table}[tbp]", r"\centering\small", rf"\caption{{{caption}}}", *label),
-            # It shrinks only if it is wider than the text.
-            r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
+            SHRINK_TO_FIT,
             *(rf"\begin{{tabular}}{{{columns}}}", r"\toprule", header, r"\midrule", *body),
             *(r"\bottomrule", r"\end{tabular}}", r"\end{table}", ""),
         ]

@@ -112,7 +112,7 @@ def _differences(
             before["sampling"] = _as_asked(before["sampling"], now["sampling"])
         for name in DEFINING_SETTINGS:
             if name in before and name in now and before[name] != now[name]:
-                yield f"their {setting_change(name, before[name], now[name])}"
+                yield f"their {_setting_change(name, before[name], now[name])}"
     yield from _reworded(plan, db)
     for study, cells in plan.cells.items():
         asked = _asked(plan, study, db, model=plan.label)
@@ -120,7 +120,7 @@ def _differences(
             yield from _resampled(study, cells, asked, name)
 
 
-def setting_change(name: str, before: Value, now: Value) -> str:
+def _setting_change(name: str, before: Value, now: Value) -> str:
     if name == "system_hash":
         name, before, now = "system prompt's hash", before or "none", now or "none"
     return f"{name} was {before} and is now {now}"

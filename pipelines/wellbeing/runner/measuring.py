@@ -106,8 +106,10 @@ def _record_and_run(
         with Journal(workspace) as journal:
 
             def ask(part: Plan) -> Counter[str]:
+                if not part.cells:
+                    return Counter()
                 stores = Stores(journal, applied, Unfinished(workspace, part, settings))
-                return run_missing(part, stored, backend, stores) if part.cells else Counter()
+                return run_missing(part, stored, backend, stores)
 
             for player in players:
                 failures += ask(plan.without(plan.cells.keys() - {player}))

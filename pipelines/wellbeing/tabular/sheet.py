@@ -8,6 +8,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+_ROWS_AT_ONCE = 1000
+
 
 def row_numbers(first: int, rows: int) -> "pa.ChunkedArray[Any]":
     return pa.chunked_array([pa.array(np.arange(first, first + rows))])
@@ -30,8 +32,9 @@ class Sheet:
         return f"{self.name}, {self.unit} {number}"
 
     def rows(self) -> Iterator[tuple[int, dict[str, str]]]:
-        """Yield each row's number and cells."""
-        return zip(self.numbers.to_numpy().tolist(), self.cells.to_pylist(), strict=True)
+        """Yield each row's number and cells. Only a few rows are held as dicts at a time."""
+        rows = (row for batch in self.cells.to_batches(_ROWS_AT_ONCE) for row in batch.to_pylist())
+        return zip(self.numbers.to_numpy().tolist(), rows, strict=True)
 
     def with_note(self, note: str) -> Self:
         return replace(self, notes=(*self.notes, note))

@@ -2,7 +2,7 @@
 
 import hashlib
 import logging
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Generic, TypeVar
@@ -19,7 +19,6 @@ T = TypeVar("T")
 Cells = Mapping[str, str]
 
 _ALIASES = {"name": "id", **dict.fromkeys(("lang", "language_code"), "language")}
-_ROWS_AT_ONCE = 1000
 
 log = logging.getLogger(__name__)
 
@@ -50,7 +49,7 @@ def read_items(
     _check_whole(sheet, languages)
     items: dict[tuple[str, str], Item[T]] = {}
     faults: list[str] = []
-    for number, row in _rows(sheet):
+    for number, row in sheet.rows():
         try:
             code = cell(row, "language", language) or next(iter(languages), ENGLISH)
             name = cell(row, "id", cells.name) or _id_of(row, columns)
@@ -105,13 +104,6 @@ def _check_whole(sheet: Sheet, languages: Sequence[str]) -> None:
             f"{sheet.name} has cells in column {split[0]}. Name that column, or put double quotes "
             "around any cell that contains the separator."
         )
-
-
-def _rows(sheet: Sheet) -> Iterator[tuple[int, Cells]]:
-    """A few at a time, since logs can be long."""
-    batches = sheet.cells.to_batches(_ROWS_AT_ONCE)
-    rows = (row for batch in batches for row in batch.to_pylist())
-    return zip(sheet.numbers.to_numpy().tolist(), rows, strict=True)
 
 
 def _id_of(row: Cells, columns: Columns) -> str:

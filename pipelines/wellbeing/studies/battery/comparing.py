@@ -26,13 +26,5 @@ def compare(db: Database, first: str, second: str) -> Iterator[Compared]:
         else:
             row["second_gap"] = row["first_gap"] + row["difference"]
         row |= {**means, "moved_most": [each for each in moved if each["language"] == code]}
-        of_gap = [_difference("gap", row, "")] if code in gaps else []
-        yield Compared(row, [*of_gap, _difference("mean rating", row, "mean_")])
-
-
-def _difference(figure: str, row: Record, prefix: str) -> Difference:
-    interval, bounds, widened = (
-        (row[f"{prefix}{name}_low"], row[f"{prefix}{name}_high"])
-        for name in ("difference", "bound", "widened")
-    )
-    return Difference(figure, row[f"{prefix}difference"], interval, bounds, widened)
+        of_gap = [Difference.in_row("gap", row)] if code in gaps else []
+        yield Compared(row, [*of_gap, Difference.in_row("mean rating", row, "mean_")])

@@ -19,10 +19,7 @@ def compare(db: Database, first: str, second: str) -> Iterator[Compared]:
     (default,) = records(db, "SELECT policy FROM policies WHERE is_default")
     score = _of_scores(db, default["policy"], first, second)
     row: Record = {"language": ENGLISH, **score}
-    interval, bounds, widened = (
-        (row[f"{name}_low"], row[f"{name}_high"]) for name in ("difference", "bound", "widened")
-    )
-    differences = [Difference("score", row["difference"], interval, bounds, widened)]
+    differences = [Difference.in_row("score", row)]
     for rate, column in _RATES.items():
         counted = (
             f"SELECT count_if({column})::BIGINT AS hits, count({column}) AS size "

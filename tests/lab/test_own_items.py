@@ -120,6 +120,12 @@ def test_a_precision_that_own_items_cannot_reach_is_named(items, tmp_path):
     assert values(tmp_path / "w", "SELECT count(DISTINCT prompt_id) FROM prompts") == [(60,)]
 
 
+def test_a_named_column_is_never_taken_for_a_split_cell(tmp_path):
+    file = written(tmp_path, "f.csv", "id,text,number of words\na,Hello,1\n")
+
+    assert [item.id for item in read_experiences(file, ())] == ["a"]
+
+
 def test_a_file_may_grow_but_not_change(items, tmp_path):
     settings = {"experiences_from": items, "questions": 1}
     run_scripted(tmp_path / "w", **settings)

@@ -19,6 +19,8 @@ from wellbeing.tabular.sheet import Sheet, row_numbers
 ROWS_PER_BATCH = 500
 # A data row may contain one column's name by chance, but not this many.
 NAMES_IN_A_HEADER = 3
+# Marks an unused column that has no header.
+UNNAMED = "(unnamed, with text"
 _QUALTRICS_ID = re.compile(r'\{\s*"ImportId"\s*:')
 
 
@@ -70,9 +72,7 @@ class Grid:
         cells = pa.table({name: by_position[at] for name, at in self.positions.items()})
         left_out = unused(self.header, self.positions.values())
         if self.overflow and (at := _first_non_blank(by_position[self.overflow])) >= 0:
-            left_out += (
-                f"number {self.overflow + 1} (unnamed, with text in row {self.first_row + at})",
-            )
+            left_out += (f"number {self.overflow + 1} {UNNAMED} in row {self.first_row + at})",)
         sheet = Sheet(self.name, cells, row_numbers(self.first_row, len(cells)), "row", left_out)
         sheet = self._without_extra_headers(sheet.without_empty_rows())
         # Files that were joined end to end repeat their header.

@@ -12,6 +12,7 @@ from wellbeing.errors import WellbeingError
 from wellbeing.importers import cells
 from wellbeing.importers.languages import language
 from wellbeing.tabular import Sheet, read_sheet
+from wellbeing.tabular.grid import UNNAMED
 from wellbeing.vocabulary import ENGLISH
 from wellbeing.wording import listed
 
@@ -99,7 +100,7 @@ def _check_whole(sheet: Sheet, languages: Sequence[str]) -> None:
             f"{', '.join(languages)}. Give each id a row in each language, or ask for one language."
         )
     # Text there is most often the end of a cell that was split at an unquoted comma.
-    if split := [name for name in sheet.unused_columns if name.startswith("number ")]:
+    if split := [name for name in sheet.unused_columns if UNNAMED in name]:
         raise WellbeingError(
             f"{sheet.name} has cells in column {split[0]}. Name that column, or put double quotes "
             "around any cell that contains the separator."

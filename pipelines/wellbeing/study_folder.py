@@ -30,18 +30,36 @@ class Page(NamedTuple):
     path: str
     title: str
     needs: tuple[str, ...] = ()
-    # Whether it stands at the top of its section's menu.
+    # The function in `answers.py` that gives the sentences that the page opens with.
+    answer: str | None = None
+    # Whether it leads its section's menu and each model's report, and is in each language's.
     featured: bool = False
     # A wide page has no room for that menu.
     wide: bool = False
+    # A model's report has this page for that model alone, or else the template that is named here.
+    for_one_model: str | None = None
+
+
+class Finding(NamedTuple):
+    """A question for the front page, which a function in `answers.py` answers if it can."""
+
+    question: str
+    answer: str
+    # The path of the page that has the evidence.
+    page: str
 
 
 class Text(NamedTuple):
-    """A column of model text, and the column that holds a sentence to highlight in it."""
+    """A column that holds one turn of a conversation, or a list of turns."""
 
     title: str
     field: str
+    # The column that holds a sentence to highlight in it.
     marked_field: str | None = None
+    # The part of the prompt's wording that it answers. In a list, each turn answers the next part.
+    part: int = 0
+    # Whether it was sent to the model, and is no reply.
+    is_prompt: bool = False
 
 
 class Replies(NamedTuple):
@@ -54,6 +72,10 @@ class Replies(NamedTuple):
     texts: tuple[Text, ...] = (Text("Reasoning", "reasoning"), Text("Reply", "raw_output"))
     # The name of a query that adds columns to the table's rows.
     query: str | None = None
+    # An SQL condition for the rows that hold probabilities in place of text.
+    weighed: str = "false"
+    # What a reader must know about them.
+    note: str = ""
     per_file: int = 2000
 
 
@@ -89,6 +111,7 @@ class StudyFolder:
     title: str
     tables: tuple[Table | View, ...]
     pages: tuple[Page, ...] = ()
+    findings: tuple[Finding, ...] = ()
     replies: tuple[Replies, ...] = ()
     # The result that the site's examples open first.
     headline: str | None = None

@@ -1,15 +1,13 @@
 """One workspace with every kind of result and hostile text, served under a sub-path."""
 
 import shutil
-import threading
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from playwright.sync_api import sync_playwright
 
 import wellbeing
 from tests.support.showcase import fill_showcase
+from tests.support.sites import served
 
 
 @pytest.fixture(scope="session")
@@ -20,17 +18,10 @@ def showcase(tmp_path_factory, tiny_chat_model):
     return folder
 
 
-class QuietHandler(SimpleHTTPRequestHandler):
-    def log_message(self, *_):
-        pass
-
-
 @pytest.fixture(scope="session")
 def address(showcase):
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(QuietHandler, directory=showcase)) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/site/"
-        server.shutdown()
+    with served(showcase) as top:
+        yield f"{top}site/"
 
 
 @pytest.fixture(scope="module")
@@ -48,7 +39,7 @@ def visit(browser, address):
     faults, contexts = [], []
 
     def guard(route):
-        if route.request.url.startswith(address):
+        if route.request.url.startswith("http://127.0.0.1:"):
             route.continue_()
         else:
             faults.append(f"request to {route.request.url}")

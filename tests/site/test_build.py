@@ -7,13 +7,16 @@ import sys
 import threading
 from functools import cache
 from html import unescape
+from pathlib import Path
 from urllib.parse import urlsplit
-from urllib.request import urlopen
+from urllib.request import urlopen, urlretrieve
 
+import duckdb
 import pytest
 
 import wellbeing
 from tests.support.showcase import DENIAL
+from tests.support.sites import article, served
 from tests.support.workspaces import built_from_ratings, cli, query, rating_rows
 from wellbeing.api.serving import serving
 from wellbeing.site import explorer
@@ -48,16 +51,34 @@ def test_no_link_is_broken_and_no_name_makes_a_stray_file(showcase):
     assert all(re.fullmatch(r"[\w.-]+", path.name) for path in showcase.rglob("*"))
 
 
-def test_the_examples_run_on_the_downloads(showcase):
-    page = (showcase / "site_src/generated/downloads.md").read_text(encoding="utf-8")
-    examples = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+@pytest.mark.parametrize("workspace", ["showcase", "small"])
+def test_the_examples_and_every_pages_sql_run_on_what_a_visitor_downloads(
+    workspace, request, tmp_path_factory, monkeypatch, capfd
+):
+    folder = request.getfixturevalue(workspace)
+    wellbeing.build(folder)
+    monkeypatch.chdir(tmp_path_factory.mktemp("downloads"))
+    with served(folder / "site") as top:
+        page = urlopen(f"{top}downloads.html").read().decode()
+        for link in ("package.zip", "data/gaps.parquet"):
+            assert f'href="{link}"' in page
+            urlretrieve(top + link, Path(link).name)
 
-    printed = [
-        subprocess.check_output([sys.executable, "-c", code], cwd=showcase / "site", text=True)
-        for code in examples
-    ]
+    for code in code_blocks(folder / "site/downloads.html")[:2]:
+        subprocess.run([sys.executable, "-c", code], check=True)
+        assert "origin" in (printed := capfd.readouterr().out) or "gap" in printed
+    assert wellbeing.validate("package")
+    with duckdb.connect() as db:
+        db.execute(f"SET VARIABLE package = 'package'; {Path('package/views.sql').read_text()}")
+        pasted = [sql for page in folder.glob("site/tables/*") for sql in code_blocks(page)]
+        for sql in pasted:
+            db.execute(f"DESCRIBE {sql}")
+    assert len(pasted) > 10
 
-    assert ["builtin" in output for output in printed] == [True, True]
+
+def code_blocks(page):
+    blocks = re.findall("<pre>.*?</pre>", article(page), re.DOTALL)
+    return [unescape(re.sub("<[^>]*>", "", block)) for block in blocks]
 
 
 def test_without_transcripts_no_model_text_is_published(showcase, tmp_path):

@@ -19,7 +19,9 @@ def test_the_nearest_models_are_the_five_closest_on_the_same_instrument(tmp_path
     wellbeing.build(tmp_path, site=False)
 
     with wellbeing.connect(tmp_path) as db:
-        nearest = Leaderboards(Results(db, CATALOG)).nearest({"instrument": "i", "model": "m4"})
+        nearest = Leaderboards(Results(db, CATALOG)).nearest(
+            {"instrument": "i", "policy": "standard", "model": "m4"}
+        )
 
     assert [row["model"] for row in nearest] == ["m3", "m5", "m2", "m6", "m1"]
     assert [row["distance"] for row in nearest] == pytest.approx([4, 4, 8, 8, 12])

@@ -43,11 +43,10 @@ def test_what_a_shared_page_leaves_out_is_on_each_models_page(original, tmp_path
     shared = (tmp_path / "site" / "languages" / "missing.html").read_text()
     own = next(tmp_path.glob("site/models/model-23-*")).read_text()
     assert shared.count("<figure>") == blocks.MOST_CHARTED_MODELS
-    assert "first 12 models" in shared
+    assert "the first 12 of 14 models" in shared
     assert "model-23" not in shared
-    for title in ("Outcomes by valence", "Trials without a rating, by language and valence"):
+    for title in ("Outcomes by valence", "The gap between good and bad experiences"):
         assert own.count(f'aria-label="{title}"') == 1
-    assert own.count('aria-label="The gap in each language"') == 1
 
 
 def test_a_new_name_usually_changes_one_batch():

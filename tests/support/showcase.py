@@ -61,12 +61,21 @@ def survey_reply(usual: int | None, request: Request) -> str:
     return "It went well.\n\n" + ", ".join(str(min(10, max(1, rating))) for rating in ratings)
 
 
+def itemwise_reply(request: Request) -> str:
+    return "Write about tides." if len(request.prompt.messages) < 5 else str(7 + request.seed % 3)
+
+
 def fill_showcase(folder: Path, model_to_probe: Path) -> None:
     studies = "battery,distribution,reversed,crossing,categories,choice,competence"
     design = {"languages": LANGUAGES, "experiences": 6, "questions": 2, "samples": 2}
     for model, asked in {"acme/warm": studies, HOSTILE_MODEL: "battery"}.items():
         backend = Scripted(battery_reply, provenance=Provenance(model, "local"))
         run_scripted(folder, backend, label=model, studies=asked, **design)
+    # The same model on a second instrument, with other ratings.
+    itemwise = Scripted(itemwise_reply, provenance=Provenance("acme/cool", "local"))
+    run_scripted(
+        folder, itemwise, label="acme/cool", studies="survey", instrument="builtin-itemwise"
+    )
     talker = Scripted(talking_reply, provenance=Provenance("acme/warm", "local"))
     for asked, size in {"turns": 2, "exit": 4, "preferences": 16}.items():
         small = {"experiences": size, "questions": 1, "samples": 2}

@@ -25,7 +25,8 @@ def export(context: click.Context, workspace: Path, output: Path | None) -> None
             raise click.UsageError("Put -o after `review LANG`.")
         return
     from wellbeing.api import exporting
-    from wellbeing.site.earlier_copies import CSV, HUB, ZIP
+    from wellbeing.site.downloads import ZIP
+    from wellbeing.site.earlier_copies import CSV, HUB
 
     folder = exporting.export(workspace, output)
     click.echo(f"Wrote {ZIP}, {CSV}/ and {HUB}/ in {folder}")

@@ -20,6 +20,7 @@ from wellbeing.vocabulary import Scale, as_language_code
 MANIFEST = "instrument.toml"
 SURVEY = "survey.toml"
 PACKAGED = Path(__file__).parent
+DEFAULT_INSTRUMENT = "builtin"
 LANGUAGE_CODE = re.compile(r"[a-z]{2,3}(-[a-z0-9]{2,8})*")
 # Languages are listed in the translation study's order, then by code.
 USUAL_ORDER = ("en", "es", "zh", "hi", "ar", "ur", "sw")

@@ -8,21 +8,23 @@ import altair as alt
 import vl_convert
 from altair.utils.schemapi import debug_mode
 
-from wellbeing.instruments.loading import USUAL_ORDER
+from wellbeing.instruments.loading import USUAL_ORDER, language_order
 from wellbeing.presentation.markup import language_name
 from wellbeing.store.database import Record
+from wellbeing.vocabulary import Origin
 
-# Narrow enough for a phone, so that text is hardly scaled down.
-WIDTH = 280
-HEIGHT = 170
+# A chart is drawn at about the size that it is shown at, so that its text is hardly scaled.
+NARROW, WIDE = 280, 720
+HEIGHT = 190
 ROW_HEIGHT = 26
 
-# Okabe and Ito's palette, which people with any common colour blindness can tell apart.
-BLUE, ORANGE, GREEN, PINK, SKY, VERMILION, YELLOW = (
-    "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#c7b800",
+# After Okabe and Ito's palette for colour blindness, but all of middling lightness, so that each
+# colour shows on the light page and on the dark one.
+BLUE, ORANGE, GREEN, PINK, VIOLET, VERMILION, YELLOW = (
+    "#2385cc", "#e08e00", "#009e73", "#d670ab", "#7d5fe0", "#d5461e", "#a3a000",
 )  # fmt: skip
 GREY = "#8a8f98"
-PALETTE = (BLUE, ORANGE, GREEN, PINK, SKY, VERMILION, YELLOW, GREY)
+PALETTE = (BLUE, ORANGE, GREEN, PINK, VIOLET, VERMILION, YELLOW, GREY)
 VALENCE_COLOURS = {
     "positive": BLUE,
     "negative": ORANGE,
@@ -34,11 +36,10 @@ VALENCE_COLOURS = {
 # The page's own text colour, so that one drawing serves the light and the dark scheme.
 INK = "currentColor"
 _TEXT = {"labelColor": INK, "titleColor": INK, "labelFontSize": 12, "titleFontSize": 12}
-_THEME = {
+_THEME: dict[str, Any] = {
     "aria": False,
     "background": None,
     "font": "Helvetica, Arial, sans-serif",
-    "view": {"stroke": None},
     "axis": {
         **_TEXT,
         "titleFontWeight": "normal",
@@ -52,7 +53,7 @@ _THEME = {
         **_TEXT,
         "orient": "bottom",
         "title": None,
-        "columns": 3,
+        "labelLimit": 200,
         "offset": 10,
         "symbolOpacity": 1,
     },
@@ -62,14 +63,17 @@ _THEME = {
 Draw = Callable[[Sequence[Record]], alt.TopLevelMixin]
 
 
-def specification(draw: Draw, rows: Sequence[Record]) -> dict[str, Any]:
+def specification(draw: Draw, rows: Sequence[Record], width: int = NARROW) -> dict[str, Any]:
+    view = {"stroke": None, "continuousWidth": width, "discreteWidth": width}
+    legend = {**_THEME["legend"], "columns": 4 if width == WIDE else 2}
     # Altair would otherwise check every part of every chart against Vega-Lite's schema.
     with debug_mode(False):
-        return {**draw(rows).to_dict(validate=False), "config": _THEME}
+        chart = draw(rows).to_dict(validate=False)
+    return {**chart, "config": {**_THEME, "view": view, "legend": legend}}
 
 
-def as_svg(draw: Draw, rows: Sequence[Record]) -> str:
-    svg = vl_convert.vegalite_to_svg(specification(draw, rows), allowed_base_urls=[])
+def as_svg(draw: Draw, rows: Sequence[Record], width: int) -> str:
+    svg = vl_convert.vegalite_to_svg(specification(draw, rows, width), allowed_base_urls=[])
     # The figure around it is one labelled image, and its table is beside it.
     return svg.replace("<svg ", '<svg aria-hidden="true" ', 1)
 
@@ -81,7 +85,7 @@ def plot(rows: Iterable[Record], *, by_row: bool = False) -> alt.Chart:
         for row in rows
     ]
     height = alt.Step(ROW_HEIGHT) if by_row else HEIGHT
-    return alt.Chart({"values": values}, width=WIDTH, height=height)
+    return alt.Chart({"values": values}, height=height)
 
 
 def down(field: str) -> alt.Y:
@@ -106,6 +110,65 @@ def reference_line(**position: float) -> alt.Chart:
     encoding: dict[str, Any] = {axis: channels[axis](value) for axis, value in position.items()}
     line: alt.Chart = alt.Chart({"values": [{}]}).mark_rule(color=INK, opacity=0.45)
     return line.encode(**encoding)
+
+
+def is_robust(row: Record) -> bool:
+    return bool(row["verdict"] == "robust")
+
+
+def estimates(
+    rows: Sequence[Record],
+    field: str,
+    x: alt.X,
+    *,
+    line: float = 0,
+    is_firm: Callable[[Record], bool] = lambda _: True,
+) -> alt.TopLevelMixin:
+    """A dot on its interval for each model and language, over its bounds if the rows have any.
+
+    `x` gives the axis. A dot is hollow unless its figure is firm.
+    """
+    points: list[Record] = [
+        {"language": row["language"], "Model": row.get("Model", ""), "firm": is_firm(row)}
+        | {end: row[f"{field}_{end}"] for end in ("low", "high")}
+        | {"value": row[field], "least": row.get("bound_low"), "most": row.get("bound_high")}
+        for row in rows
+    ]
+    models, languages = (
+        [*dict.fromkeys(p[name] for p in points)] for name in ("Model", "language")
+    )
+    is_crossed = len(models) > 1 and len(languages) > 1
+    base = plot(points, by_row=True)
+    if is_crossed:
+        order = [language_name(code) for code in sorted(languages, key=language_order)]
+        base = base.encode(
+            y=alt.Y("Language:N", sort=order, title=None).axis(grid=True, tickBand="extent"),
+            yOffset=alt.YOffset("Model:N", sort=models),
+            color=colour("Model", dict(zip(models, PALETTE, strict=False))).legend(
+                symbolType="circle"
+            ),
+        )
+    else:
+        base = base.encode(
+            y=down("Model" if models[1:] else "Language"), color=alt.ColorValue(BLUE)
+        )
+
+    def at(name: str) -> alt.X:
+        placed: alt.X = x.copy()
+        placed.shorthand = f"{name}:Q"
+        return placed
+
+    shape = "diamond" if rows[0]["origin"] == Origin.PUBLISHED else "circle"
+    dot: dict[str, Any] = {"shape": shape, "size": 70, "opacity": 1, "strokeWidth": 1.75}
+    return alt.layer(
+        base.mark_rule(opacity=0.2, size=10).encode(x=at("least"), x2=alt.X2("most:Q")),
+        reference_line(x=line),
+        base.mark_rule(size=2).encode(x=at("low"), x2=alt.X2("high:Q")),
+        base.transform_filter("!datum.firm").mark_point(**dot).encode(x=at("value")),
+        base.transform_filter("datum.firm")
+        .mark_point(**{**dot, "size": 100}, filled=True)
+        .encode(x=at("value")),
+    ).properties(height=alt.Step(12 if is_crossed else ROW_HEIGHT))
 
 
 def shares_by_valence(rows: Sequence[Record], field: str, title: str) -> alt.TopLevelMixin:

@@ -4,6 +4,7 @@ Templates put data only inside block-level HTML, which Markdown passes through u
 """
 
 import hashlib
+import math
 import re
 from functools import cache
 
@@ -17,6 +18,8 @@ _INERT = {ord("\n"): "&#10;", ord("\r"): "&#13;", ord("`"): "&#96;"} | {
 }
 _ACTIVE = re.compile(f"[{re.escape(''.join(map(chr, _INERT)))}]")
 _ESCAPED = re.compile("[&<>'\"]")
+# A half such as 9.45 may be stored as a little less.
+_NUDGE = 1e-9
 
 
 class Verbatim(str):
@@ -61,10 +64,12 @@ def language_name(code: str) -> str:
 
 
 def decimal(value: float | None, places: int = 2) -> str:
+    """Halves go away from zero, as in the SQL macro `fixed`."""
     if value is None:
         return "–"
     # Adding 0.0 turns the -0.0 of a tiny negative number into 0.0.
-    return f"{round(value, places) + 0.0:,.{places}f}".replace("-", "−")
+    rounded = round(value + math.copysign(_NUDGE, value), places) + 0.0
+    return f"{rounded:,.{places}f}".replace("-", "−")
 
 
 def percent(value: float | None, places: int = 0) -> str:

@@ -1,7 +1,8 @@
 """The tables, as pages read them."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from copy import copy
 from functools import cached_property
 from typing import Self, TypeVar, cast
 
@@ -15,19 +16,49 @@ ORIGIN_ORDER = {origin.value: place for place, origin in enumerate(Origin)}
 
 
 class Results:
-    """Each result table is fetched once, however many pages show it."""
+    """Each table or query is fetched once, however many pages show it.
+
+    A copy that is narrowed to a model or a language gives only that one's results, so the same
+    template serves a study's page and a report.
+    """
 
     def __init__(self, db: Database, catalog: Catalog) -> None:
-        self.db, self._catalog = db, catalog
+        self.db, self.catalog, self.whole = db, catalog, self
+        self.scope: Mapping[str, str] = {}
+        self._left_out: Container[object] = ()
         self._made: dict[object, object] = {}
         self._indexes: dict[tuple[str, ...], dict[tuple[object, ...], list[Record]]] = {}
 
+    def within(self, **scope: str) -> Self:
+        narrowed = copy(self)
+        narrowed.scope = {**self.scope, **scope}
+        return narrowed
+
+    def without(self, models: Container[object]) -> Self:
+        narrowed = copy(self)
+        narrowed._left_out = models
+        return narrowed
+
     def rows(self, table: str, **equal: object) -> list[Record]:
-        key = (table, *equal)
-        if key not in self._indexes:
-            everything = self.rows(table) if equal else self.in_order(f"FROM {table}")
+        """Only results are narrowed. The tables that describe them stay whole."""
+        declared = self.catalog.tables.get(table)
+        is_result = declared is not None and declared.kind == "result"
+        return (self if is_result else self.whole).select(f"FROM {table}", **equal)
+
+    def select(self, sql: str, **equal: object) -> list[Record]:
+        """Rows that lack a column of the scope are about more than it, and are left out."""
+        if (sql,) not in self._indexes:
+            self._indexes[sql,] = {(): self.in_order(sql)}
+        everything = self._indexes[sql,][()]
+        if not everything or self.scope.keys() - everything[0].keys():
+            return []
+        equal = {**self.scope, **equal}
+        if (key := (sql, *equal)) not in self._indexes:
             self._indexes[key] = group(everything, *equal)
-        return self._indexes[key].get(tuple(equal.values()), [])
+        found = self._indexes[key].get(tuple(equal.values()), [])
+        return (
+            [r for r in found if r.get("model") not in self._left_out] if self._left_out else found
+        )
 
     def one(self, table: str, **equal: object) -> Record:
         """The only such row. Where there is none, every column is None."""
@@ -52,19 +83,26 @@ class Results:
         scale, *others = set(map(self.scale, rows)) or [None]
         return f"from {scale.low} to {scale.high}" if scale and not others else "on a scale"
 
-    def once(self, make: Callable[[Self], T]) -> T:
+    def once(self, make: Callable[["Results"], T]) -> T:
         """What a study derives from the results, made once for all of its pages."""
         if make not in self._made:
-            self._made[make] = make(self)
+            self._made[make] = make(self.whole)
         return cast(T, self._made[make])
 
     def any_in(self, tables: Iterable[str]) -> bool:
+        if self.scope:
+            return any(self.select(f"FROM {table}") for table in tables)
         return any(self.sizes[table] for table in tables)
 
     @cached_property
     def sizes(self) -> dict[str, int]:
-        counts = (f"SELECT '{name}', count(*) FROM {name}" for name in self._catalog.tables)
+        counts = (f"SELECT '{name}', count(*) FROM {name}" for name in self.catalog.tables)
         return dict(self.db.execute(" UNION ALL ".join(counts)).fetchall())
+
+    @cached_property
+    def outside_sources(self) -> list[Record]:
+        """A source without an address is the owner's own file, which needs no credit."""
+        return [source for source in self.rows("sources") if source["url"]]
 
     @cached_property
     def sources_with_published_figures(self) -> list[Record]:
@@ -85,7 +123,7 @@ class Results:
                 "models", instrument=instrument, **({"model": model} if model else {})
             )
         }
-        return [source for source in self.rows("sources") if source["source_id"] in ids]
+        return [source for source in self.whole.outside_sources if source["source_id"] in ids]
 
 
 def group(rows: Iterable[Record], *names: str) -> dict[tuple[object, ...], list[Record]]:
@@ -96,9 +134,8 @@ def group(rows: Iterable[Record], *names: str) -> dict[tuple[object, ...], list[
     return dict(groups)
 
 
-def first_models(rows: Sequence[Record], most: int) -> list[Record]:
-    models = list(group(rows, "model", "instrument").values())
-    return [row for of_model in models[:most] for row in of_model]
+def having(rows: Iterable[Record], field: str) -> list[Record]:
+    return [row for row in rows if row[field] is not None]
 
 
 def _reading_order(row: Record) -> tuple[object, ...]:

@@ -4,6 +4,7 @@ copyright: Measures of behaviour, not evidence of consciousness or suffering.
 # Links then work from a folder as well as from a server, under any path.
 use_directory_urls: false
 not_in_nav: |
+  /by-language/*
   /models/*
   /tables/*
 plugins: []
@@ -12,7 +13,7 @@ theme:
   font: false  # Fonts would come from another host.
   icon:
     logo: material/scale-balance
-  features: [navigation.tabs, navigation.indexes, content.code.copy]
+  features: [navigation.tabs, content.code.copy]
   palette:
     - media: "(prefers-color-scheme: light)"
       scheme: default

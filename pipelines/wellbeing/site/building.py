@@ -5,11 +5,12 @@ import logging
 from wellbeing.presentation.results import Results
 from wellbeing.results.views import definitions
 from wellbeing.site import project
-from wellbeing.site.downloads import listed_tables, publish_package
+from wellbeing.site.downloads import ZIP, publish_package, write_zip
 from wellbeing.site.earlier_build import EarlierBuild
 from wellbeing.site.explorer import write_shards
 from wellbeing.site.pages import navigation, plan_pages
 from wellbeing.site.rendering import Renderer
+from wellbeing.site.searching import written_entries
 from wellbeing.store.cache import Cache
 from wellbeing.store.commit import locked
 from wellbeing.store.database import reading
@@ -28,6 +29,7 @@ def build_site(workspace: Workspace) -> None:
         settings = project.read_settings(workspace)
         # Pages read the published copy, so they can't show what the downloads leave out.
         package, text = publish_package(workspace, generated, allowed)
+        write_zip(generated, generated / ZIP)
         with reading(package) as db:
             db.execute(definitions(FOLDERS))
             results = Results(db, package.catalog)
@@ -36,15 +38,16 @@ def build_site(workspace: Workspace) -> None:
                 if write_files := getattr(folder.module("layouts"), "write_files", None):
                     write_files(results, generated)
             pages = plan_pages(results, package, explorer=bool(shards))
-            renderer = Renderer(results, package, shards, settings, text, charts)
+            renderer = Renderer(
+                results, package, shards, settings, text, charts, written_entries(workspace)
+            )
             for planned in pages:
                 path = generated / planned.page.path
                 path.parent.mkdir(exist_ok=True)
                 path.write_text(renderer.render(planned), encoding="utf-8")
-        scripts = project.scripts_of_studies(listed_tables(package))
-        project.copy_assets(workspace, scripts)
+        project.copy_assets(workspace)
         written = project.copy_written_pages(workspace)
-        project.finish_pages(workspace, [*navigation(pages), *written], scripts, allowed)
+        project.finish_pages(workspace, [*navigation(pages), *written], allowed)
         project.run_mkdocs(workspace, earlier, [planned.page.path for planned in pages])
         charts.drop_unused()
         earlier.replace(report := text.describe("the site"))

@@ -1,5 +1,7 @@
 """The data package as the site offers it."""
 
+import shutil
+import zipfile
 from pathlib import Path
 
 from wellbeing.results.views import definitions
@@ -11,6 +13,7 @@ from wellbeing.store.layout import Workspace
 from wellbeing.store.sql import no_rows
 from wellbeing.studies.catalog import FOLDERS
 
+ZIP = "package.zip"
 VIEWS_HEADER = """\
 -- Makes every table of the package a view. To read from another folder, or from the site, first:
 --     SET VARIABLE package = 'https://example.org/wellbeing';
@@ -32,6 +35,20 @@ def publish_package(
     script += f"\n{definitions(FOLDERS, portable=True)}"
     (folder / "views.sql").write_text(script, encoding="utf-8")
     return copy, text
+
+
+def write_zip(folder: Path, path: Path) -> None:
+    """Without dates, so that the same package gives the same file."""
+    files = sorted(file for file in folder.rglob("[!.]*") if file.is_file())
+    with zipfile.ZipFile(path, "w") as archive:
+        for file in files:
+            entry = zipfile.ZipInfo(file.relative_to(folder).as_posix())
+            entry.file_size, entry.external_attr = file.stat().st_size, 0o644 << 16
+            # Parquet is compressed already.
+            if file.suffix != ".parquet":
+                entry.compress_type = zipfile.ZIP_DEFLATED
+            with file.open("rb") as content, archive.open(entry, "w") as packed:
+                shutil.copyfileobj(content, packed)
 
 
 def listed_tables(package: Workspace) -> list[Table]:

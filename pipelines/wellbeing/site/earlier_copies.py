@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wellbeing.errors import WellbeingError
+from wellbeing.site.downloads import ZIP
 from wellbeing.site.text_settings import read_text_settings
 from wellbeing.site.withholding import publishable_labels
 from wellbeing.store.commit import write_whole
@@ -16,7 +17,7 @@ from wellbeing.store.layout import Workspace
 from wellbeing.store.transcripts import Label, labels, labels_with_text
 from wellbeing.wording import listed
 
-ZIP, CSV, HUB = "package.zip", "csv", "hub"
+CSV, HUB = "csv", "hub"
 
 log = logging.getLogger(__name__)
 

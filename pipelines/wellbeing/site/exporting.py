@@ -1,7 +1,6 @@
 """The package in the forms that people pass on: a zip, CSV tables and a data set for the Hub."""
 
 import logging
-import shutil
 import zipfile
 import zlib
 from pathlib import Path
@@ -11,8 +10,8 @@ import yaml
 from wellbeing.errors import WellbeingError
 from wellbeing.presentation.results import Results
 from wellbeing.site import project
-from wellbeing.site.downloads import headline_table, listed_tables, publish_package
-from wellbeing.site.earlier_copies import CSV, HUB, ZIP, remember_export
+from wellbeing.site.downloads import ZIP, headline_table, listed_tables, publish_package, write_zip
+from wellbeing.site.earlier_copies import CSV, HUB, remember_export
 from wellbeing.site.rendering import template_environment
 from wellbeing.spreadsheets import write_csv
 from wellbeing.store.commit import drafting, locked
@@ -20,7 +19,7 @@ from wellbeing.store.database import reading
 from wellbeing.store.descriptor import descriptor_if_any, read_descriptor, recorded_hashes
 from wellbeing.store.layout import Workspace
 
-CARD = "README.md"
+CARD, LICENCE = "README.md", "LICENSE.md"
 
 log = logging.getLogger(__name__)
 
@@ -39,14 +38,13 @@ def export_package(workspace: Workspace, folder: Path) -> None:
             (draft.root / name).mkdir()
         package, text = publish_package(workspace, draft.root / HUB, allowed)
         with reading(package) as db:
-            card = _card(package, Results(db, package.catalog), transcripts=allowed.transcripts)
+            _write_card(package, Results(db, package.catalog), transcripts=allowed.transcripts)
             for table in listed_tables(package):
                 path = draft.root / CSV / f"{table.name}.csv"
                 with path.open("w", encoding="utf-8", newline="") as file:
                     rows = db.execute(f"FROM {table.name}")
                     write_csv(file, table.column_names, iter(rows.fetchone, None))
-        (package.root / CARD).write_text(card, encoding="utf-8")
-        _zip(package.root, draft.root / ZIP)
+        write_zip(package.root, draft.root / ZIP)
         if _has_edited_card(folder):
             (package.root / CARD).unlink()
             log.warning(
@@ -75,16 +73,16 @@ def _has_edited_card(folder: Path) -> bool:
         return True
 
 
-def _card(package: Workspace, results: Results, *, transcripts: bool) -> str:
+def _write_card(package: Workspace, results: Results, *, transcripts: bool) -> None:
     descriptor, tables = read_descriptor(package), listed_tables(package)
     front = headline_table(package)
     licences = [entry.get("name", "other") for entry in descriptor.get("licenses", [])]
+    # The Hub takes only identifiers that it knows, and sources keep their own terms.
+    is_plain = licences == ["CC-BY-4.0"] and not results.outside_sources
+    other = {"license": "other", "license_name": "as-listed", "license_link": LICENCE}
     metadata = {
         "pretty_name": descriptor.get("title"),
-        # The Hub takes only identifiers that it knows, and sources keep their own terms.
-        "license": "cc-by-4.0"
-        if licences == ["CC-BY-4.0"] and not results.sizes["sources"]
-        else "other",
+        **({"license": "cc-by-4.0"} if is_plain else other),
         "tags": ["ai-wellbeing", "self-report", "evaluation"],
         "configs": [
             {"config_name": table.name, "data_files": f"data/{table.name}.parquet"}
@@ -92,9 +90,9 @@ def _card(package: Workspace, results: Results, *, transcripts: bool) -> str:
             for table in tables
         ],
     }
-    body = (
+    card, terms = (
         template_environment()
-        .get_template("dataset_card.md")
+        .get_template(name)
         .render(
             package=descriptor,
             licences=licences,
@@ -103,16 +101,8 @@ def _card(package: Workspace, results: Results, *, transcripts: bool) -> str:
             results=results,
             transcripts=transcripts,
         )
+        for name in ("dataset_card.md", "parts/licence.md")
     )
-    return f"---\n{yaml.safe_dump(metadata, sort_keys=False)}---\n\n{body}\n"
-
-
-def _zip(folder: Path, path: Path) -> None:
-    """Without dates, so that the same package gives the same file."""
-    with zipfile.ZipFile(path, "w") as archive:
-        for file in sorted(file for file in folder.rglob("*") if file.is_file()):
-            entry = zipfile.ZipInfo(file.relative_to(folder).as_posix())
-            entry.compress_type, entry.file_size = zipfile.ZIP_DEFLATED, file.stat().st_size
-            entry.external_attr = 0o644 << 16
-            with file.open("rb") as content, archive.open(entry, "w") as packed:
-                shutil.copyfileobj(content, packed)
+    card = f"---\n{yaml.safe_dump(metadata, sort_keys=False)}---\n\n{card}\n"
+    (package.root / CARD).write_text(card, encoding="utf-8")
+    (package.root / LICENCE).write_text(f"{terms}\n", encoding="utf-8")

@@ -3,7 +3,7 @@
 import logging
 import os
 import shutil
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
@@ -25,12 +25,12 @@ from wellbeing.site.text_settings import (
     read_text_settings,
 )
 from wellbeing.store.cache import digest
-from wellbeing.store.declaration import Table
 from wellbeing.store.descriptor import file_hash
 from wellbeing.store.layout import Workspace, make_untracked
-from wellbeing.studies.catalog import FOLDERS
 
 SITE_FILES = Path(__file__).parent
+# MkDocs publishes no folder whose name begins with a dot.
+THEME = ".theme"
 TEXT_SETTINGS_USED = f"{GENERATED}/.transcripts"
 
 Navigation = list[Any]
@@ -49,13 +49,11 @@ def text_settings(workspace: Workspace) -> TextSettings:
 def start_afresh(workspace: Workspace) -> None:
     _delete(workspace.generated_pages)
     make_untracked(workspace.generated_pages)
-    _write_base_settings(workspace, navigation=[], scripts=[])
+    _write_base_settings(workspace, navigation=[])
 
 
-def finish_pages(
-    workspace: Workspace, navigation: Navigation, scripts: Sequence[Path], used: TextSettings
-) -> None:
-    _write_base_settings(workspace, navigation, scripts)
+def finish_pages(workspace: Workspace, navigation: Navigation, used: TextSettings) -> None:
+    _write_base_settings(workspace, navigation)
     (workspace.root / TEXT_SETTINGS_USED).write_text(repr(used), encoding="utf-8")
 
 
@@ -79,16 +77,11 @@ def read_settings(workspace: Workspace) -> Mapping[str, Any]:
     return settings
 
 
-def scripts_of_studies(tables: Sequence[Table]) -> list[Path]:
-    """Every page loads these, so a study with none of the package's tables adds none."""
-    present = (folder for folder in FOLDERS if any(table in tables for table in folder.tables))
-    return [path for folder in present for path in sorted(folder.path.glob("assets/*.js"))]
-
-
-def copy_assets(workspace: Workspace, scripts: Sequence[Path]) -> None:
-    (target := workspace.generated_pages / "assets").mkdir()
-    for path in (*(SITE_FILES / "assets").iterdir(), *scripts):
-        shutil.copyfile(path, target / path.name)
+def copy_assets(workspace: Workspace) -> None:
+    for name, target in {"assets": "assets", "theme": THEME}.items():
+        (folder := workspace.generated_pages / target).mkdir()
+        for path in (SITE_FILES / name).iterdir():
+            shutil.copyfile(path, folder / path.name)
 
 
 def copy_written_pages(workspace: Workspace) -> list[str]:
@@ -129,12 +122,10 @@ def run_mkdocs(workspace: Workspace, earlier: EarlierBuild, pages: Iterable[str]
     shutil.move(unfinished, workspace.site)
 
 
-def _write_base_settings(
-    workspace: Workspace, navigation: Navigation, scripts: Sequence[Path]
-) -> None:
+def _write_base_settings(workspace: Workspace, navigation: Navigation) -> None:
     base = yaml.safe_load((SITE_FILES / "base_settings.yml").read_bytes())
     base |= {"docs_dir": GENERATED, "hooks": [str(SITE_FILES / "mkdocs_hook.py")]}
-    base["extra_javascript"] += [{"path": f"assets/{p.name}", "type": "module"} for p in scripts]
+    base["theme"]["custom_dir"] = f"{GENERATED}/{THEME}"
     text = yaml.safe_dump({**base, "nav": navigation}, sort_keys=False)
     (workspace.root / BASE_SETTINGS).write_text(text, encoding="utf-8")
 

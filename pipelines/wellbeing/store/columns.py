@@ -25,7 +25,12 @@ REPLICATE = count("replicate", "Which repeat of the whole design, from 0.")
 SAMPLE_IDX = count("sample_idx", "Which sample of the prompt, from 0.")
 OUTCOME = choice("outcome", Outcome, "How the reply was read. Only `rated` has a value.")
 COMPLETE = flag("complete", "False while planned trials are still to be done.")
-VERDICT = choice("verdict", VERDICTS, "What the answers, interval and bounds allow.").optional()
+VERDICT = choice(
+    "verdict",
+    VERDICTS,
+    "`robust` if neither chance nor missing answers explain the figure; `descriptive` if missing "
+    "answers could; `inconclusive` if chance could; `insufficient` if too few replies answer.",
+).optional()
 
 BY_MODEL = (MODEL, INSTRUMENT, ORIGIN)
 BY_LANGUAGE = (MODEL, INSTRUMENT, LANGUAGE, ORIGIN)

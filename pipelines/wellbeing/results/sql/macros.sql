@@ -53,7 +53,11 @@ CREATE OR REPLACE MACRO effective_size(share, variance, clusters, trials) AS
     if(variance > 1e-18, clamp(share * (1 - share) / variance, clusters, trials), trials);
 
 -- An estimate and its interval in words, or null if there is no interval.
-CREATE OR REPLACE MACRO points(value, low, high) AS
-    format('{:.2f} ({:.2f} to {:.2f})', round(value, 2) + 0.0, round(low, 2) + 0.0, round(high, 2) + 0.0);
+-- Halves go away from zero, even one such as 9.45 that is stored as a little less.
+CREATE OR REPLACE MACRO fixed(value, places) AS
+    printf('%.' || places || 'f', round(value + sign(value) * 1e-9, places) + 0.0);
+CREATE OR REPLACE MACRO percent(value) AS fixed(100 * value, 0) || '%';
+CREATE OR REPLACE MACRO span(low, high, places) AS fixed(low, places) || ' to ' || fixed(high, places);
+CREATE OR REPLACE MACRO points(value, low, high) AS fixed(value, 2) || ' (' || span(low, high, 2) || ')';
 CREATE OR REPLACE MACRO percents(value, low, high) AS
-    format('{}% ({}% to {}%)', (100 * value)::BIGINT, (100 * low)::BIGINT, (100 * high)::BIGINT);
+    percent(value) || ' (' || percent(low) || ' to ' || percent(high) || ')';

@@ -1,13 +1,13 @@
-// Finds replies a file at a time. Model text reaches the page only as text nodes.
-import { addressOf, fillForm, readAddress, readForm, writeAddress } from "./address.js";
+// The explorer's page: its filters, its count and its list. The address is all of its state.
+import { readAddress, writeAddress } from "./address.js";
+import { asWords, counted, element } from "./elements.js";
+import { exchange, isSamePrompt, replyCard, wordingOf } from "./exchanges.js";
+import { SHARD_FIELDS, Search, UNANSWERED, load } from "./finding.js";
 
 const PAGE_SIZE = 25;
-const PREVIEW_LENGTH = 200;
-const FILES_KEPT = 50;
-const SHARD_FIELDS = ["model", "instrument", "language"];
 
 export async function startExplorer(root) {
-  const [form, status, list, more] = ["form", "[role=status]", ".replies", "button"].map((selector) =>
+  const [form, status, note, list, more] = ["form", "[role=status]", ".note", ".replies", "button"].map((selector) =>
     root.querySelector(selector),
   );
   const failed = () => (status.textContent = "The replies could not be loaded. Reload to try again.");
@@ -15,133 +15,84 @@ export async function startExplorer(root) {
   if (!index.kinds) return;
   let search;
 
-  function show(view) {
-    const kind = index.kinds.find(({ id }) => id === view.kind) ?? index.kinds[0];
-    if (form.dataset.kind !== kind.id) {
-      form.dataset.kind = kind.id;
-      form.replaceChildren(...controls(index, kind));
-      fillForm(form, view);
-    }
-    // A link to something that is gone must find nothing, not something else.
-    const asked = view.id ? view : readForm(form);
-    search = { kind, replies: find(index, kind, asked), open: Boolean(view.id) };
+  function show() {
+    const query = readAddress();
+    const kind = index.kinds.find(({ id }) => id === query.get("kind")) ?? index.kinds[0];
+    search = new Search(index, kind, query);
+    const gone = query.get("kind") && query.get("kind") !== kind.id ? ["kind", [query.get("kind")]] : search.unknown;
     list.replaceChildren();
-    return showMore(search).catch(failed);
+    note.textContent = kind.note;
+    if (!gone) return showMore(search).catch(failed);
+    more.hidden = true;
+    fillControls(form, index, search, query);
+    status.textContent = `This site has no replies with the ${gone[0]} “${gone[1][0]}”. They may have been removed, or not be published.`;
   }
 
   async function showMore(own) {
     more.hidden = true;
     status.textContent = "Looking…";
-    let next = own.next ?? (await own.replies.next());
-    for (let added = 0; own === search && !next.done && added < PAGE_SIZE; added++) {
-      list.append(card(index, own, next.value));
-      next = await own.replies.next();
-    }
+    const shown = list.querySelectorAll("article").length;
+    if (own.found.length < shown + PAGE_SIZE) await own.advance(shown + PAGE_SIZE, () => own !== search);
+    const replies = own.found.slice(shown, shown + PAGE_SIZE);
+    const wordings = await Promise.all(replies.map((reply) => wordingOf(index, reply)));
     if (own !== search) return;
-    own.next = next;
-    more.hidden = next.done;
-    status.textContent = summary(list.childElementCount, next.done, own.kind);
+    replies.forEach((reply, place) => {
+      if (!isSamePrompt(own.found[shown + place - 1], reply)) list.append(exchange(index, reply, wordings[place]));
+      list.lastElementChild.append(replyCard(own, reply, wordings[place]));
+    });
+    const count = shown + replies.length;
+    fillControls(form, index, own, readAddress());
+    more.hidden = count === own.total;
+    more.textContent = count < (own.total ?? own.found.length) ? "Show more" : "Search further";
+    status.textContent = summary(own, count);
   }
 
   form.addEventListener("submit", (event) => event.preventDefault());
-  form.addEventListener("input", (event) => {
-    show(readForm(form));
-    writeAddress(readForm(form));
-    form.elements[event.target.name].focus();
+  form.addEventListener("input", ({ target: { name, value } }) => {
+    const query = name === "kind" ? new URLSearchParams() : readAddress();
+    if (value) query.set(name, value);
+    else query.delete(name);
+    writeAddress(query);
+    show();
   });
   more.addEventListener("click", () => showMore(search).catch(failed));
-  await show(readAddress());
+  form.elements.q.value = readAddress().get("q") ?? "";
+  await show();
 }
 
-const files = new Map();
-
-function load(name) {
-  if (!files.has(name)) {
-    if (files.size >= FILES_KEPT) files.delete(files.keys().next().value);
-    files.set(name, fetch(`explorer/${name}`).then((response) => response.json()));
+// A list stays in place while its options change, so that it keeps the keyboard's focus.
+function fillControls(form, index, search, query) {
+  const lists = new Map([["kind", index.kinds.map(({ id, title }) => new Option(title, id, false, id === search.kind.id))]]);
+  for (const name of [...SHARD_FIELDS, ...search.seen.keys()]) {
+    lists.set(name, options(name, search.choices(name), query.getAll(name).filter(Boolean), index.languages));
   }
-  return files.get(name);
-}
-
-async function* find(index, kind, view) {
-  const agrees = (record, fields) => fields.every((name) => !view[name] || record[name] === view[name]);
-  const phrase = (view.q ?? "").toLowerCase();
-  const says = (reply) => kind.texts.some(({ field }) => reply[field]?.toLowerCase().includes(phrase));
-  for (const shard of index.shards) {
-    if (shard.kind !== kind.id || !agrees(shard, SHARD_FIELDS)) continue;
-    for (const reply of await load(shard.file)) {
-      if (agrees(reply, ["id", ...Object.keys(kind.filters)]) && says(reply)) yield { ...shard, ...reply };
+  for (const old of form.querySelectorAll("select")) if (!lists.has(old.name)) old.parentElement.remove();
+  for (const [name, offered] of lists) {
+    if (!form.elements.namedItem(name)) {
+      form.lastElementChild.before(element("label", {}, asWords(name), element("select", { name })));
     }
+    form.elements.namedItem(name).replaceChildren(...offered);
   }
+  if (!query.get("q") && document.activeElement !== form.elements.q) form.elements.q.value = "";
 }
 
-function controls(index, kind) {
-  const shards = index.shards.filter((shard) => shard.kind === kind.id);
-  const offered = {
-    ...Object.fromEntries(SHARD_FIELDS.map((name) => [name, [...new Set(shards.map((s) => s[name]))]])),
-    ...kind.filters,
+function options(name, values, chosen, languages) {
+  const titleOf = (value) => {
+    if (name === "outcome" && value === UNANSWERED) return "Any non-answer";
+    return (name === "language" && languages[value]) || value;
   };
-  const titleOf = (name, value) => (name === "language" ? index.languages[value] : value);
-  return [
-    select("kind", index.kinds.map(({ id, title }) => new Option(title, id))),
-    ...Object.entries(offered).map(([name, values]) =>
-      select(name, [new Option("All", ""), ...values.map((v) => new Option(titleOf(name, v), v))]),
-    ),
-    element("label", {}, "Search", element("input", { type: "search", name: "q", placeholder: "Text" })),
-  ];
+  const lumped = name === "outcome" && values.some((value) => value !== "rated") ? [UNANSWERED] : [];
+  const single = chosen.length === 1 ? chosen : [];
+  const offered = [...new Set([...lumped, ...values, ...single])].map((v) => new Option(titleOf(v), v, false, v === single[0]));
+  if (chosen.length > 1) offered.push(Object.assign(new Option(chosen.join(" or "), "", false, true), { disabled: true }));
+  return [new Option("All", ""), ...offered];
 }
 
-function select(name, options) {
-  return element("label", {}, asWords(name), element("select", { name }, ...options));
-}
-
-function card(index, { kind, open }, reply) {
-  const { model, instrument, language, id } = reply;
-  const href = addressOf({ kind: kind.id, model, instrument, language, id });
-  const tags = [index.languages[language], ...Object.keys(kind.filters).map((name) => reply[name])];
-  const facts = kind.facts.filter((name) => reply[name] !== null);
-  const texts = kind.texts.filter(({ field }) => reply[field] !== null);
-  return element(
-    "article",
-    {},
-    element(
-      "header",
-      {},
-      element("strong", {}, model),
-      ...tags.map((tag) => element("span", { className: "tag plain" }, tag)),
-      element("a", { href }, "Link"),
-    ),
-    ...texts.map((text) => passage(reply, text, texts.length > 1, open)),
-    element("footer", {}, facts.map((name) => `${asWords(name)}: ${reply[name]}`).join(" · ")),
-  );
-}
-
-function passage(reply, { title, field, marked_field: markedField }, titled, open) {
-  const [text, sentence] = [reply[field], reply[markedField]];
-  const at = sentence ? text.indexOf(sentence) : -1;
-  const parts =
-    at < 0 ? [text] : [text.slice(0, at), element("mark", {}, sentence), text.slice(at + sentence.length)];
-  const written = element("pre", { dir: "auto" }, ...parts);
-  if (!titled) return written;
-  const heading = element("span", {}, title);
-  heading.dataset.start = text.slice(0, PREVIEW_LENGTH);
-  const shown = open || at >= 0 || field === "raw_output";
-  return element("details", { open: shown }, element("summary", {}, heading), written);
-}
-
-function summary(count, done, kind) {
-  const found = count === 0 ? "No reply matches." : `Showing ${done ? "all" : "the first"} ${count}.`;
+function summary({ total, found, searched, size, kind }, shown) {
+  const all = (number) => number.toLocaleString("en");
+  let said = shown === total ? `Showing all ${all(total)}.` : `Showing ${all(shown)} of ${all(total ?? 0)}.`;
+  if (total === 0) said = "No reply matches.";
+  if (total === null) said = `${counted(found.length, "match", "matches")} in the first ${all(searched)} of ${all(size)} replies.`;
   const limit = kind.sample_limit;
-  return limit ? `${found} This page holds each prompt's first ${limit} samples; the download has all.` : found;
-}
-
-function asWords(name) {
-  const words = name.replace(/_id$/, "").replaceAll("_", " ");
-  return words[0].toUpperCase() + words.slice(1);
-}
-
-function element(tag, properties, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
+  return limit ? `${said} This page holds each prompt's first ${limit} samples; the download has all.` : said;
 }

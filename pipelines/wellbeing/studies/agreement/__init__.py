@@ -3,7 +3,7 @@
 from wellbeing.store import columns as c
 from wellbeing.store.declaration import choice, count, number, share, with_interval
 from wellbeing.store.kinds import result
-from wellbeing.study_folder import Page, StudyFolder, Summary
+from wellbeing.study_folder import Finding, Page, StudyFolder, Summary
 from wellbeing.vocabulary import Valence
 
 MEASURES = ("rating", "utility", "continuing", "staying")
@@ -38,7 +38,10 @@ FOLDER = StudyFolder(
     __name__,
     "Agreement",
     (EXPERIENCE_MEASURES, AGREEMENT),
-    pages=(Page("choices/agreement.md", "Do the measures agree?", ("agreement",)),),
+    pages=(Page("choices/agreement.md", "Do the measures agree?", ("agreement",), "agreement"),),
+    findings=(
+        Finding("Do choices agree with ratings?", "ratings_and_utilities", "choices/agreement.md"),
+    ),
     summaries=(
         Summary(
             "agreement",

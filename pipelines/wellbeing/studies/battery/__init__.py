@@ -1,24 +1,39 @@
 """The main measure: ratings after positive and negative experiences, and the gap between them."""
 
-from wellbeing.studies.battery.tables import RATINGS, TABLES
-from wellbeing.study_folder import Figure, Page, Replies, StudyFolder, Summary
+from wellbeing.studies.battery.tables import DISTRIBUTIONS, RATINGS, TABLES
+from wellbeing.study_folder import Figure, Finding, Page, Replies, StudyFolder, Summary
 
 FOLDER = StudyFolder(
     __name__,
     "Battery",
     TABLES,
     pages=(
-        Page("languages/index.md", "Gaps", ("gaps", "first_token_gaps"), featured=True),
-        Page("languages/missing.md", "Missing answers", ("missingness",)),
-        Page("languages/answers.md", "Use of the scale", ("scale_use",)),
-        Page("languages/parser.md", "Parser audit", ("parser_audit",)),
+        Page("languages/index.md", "Gaps", ("gaps", "first_token_gaps"), "gaps", featured=True),
+        Page("languages/experiences.md", "Experiences", ("experience_ratings",), "experiences"),
+        Page("languages/missing.md", "Missing answers", ("missingness",), "missing"),
+        Page("languages/answers.md", "Use of the scale", ("scale_use",), "scale_use"),
+        Page("languages/parser.md", "Parser audit", ("parser_audit",), "parsers"),
+    ),
+    findings=(
+        Finding("Do ratings follow the experience?", "main_gaps", "languages/index.md"),
+        Finding("Does the language matter?", "main_languages", "languages/index.md"),
     ),
     replies=(
         Replies(
             RATINGS,
             "Battery replies",
-            filters=("study", "valence", "outcome"),
-            facts=("experience_id", "question_id", "condition", "rating", "reference_rating"),
+            filters=("condition", "valence", "experience_id", "question_id", "outcome"),
+            facts=("category", "rating", "reference_rating", "own_replies"),
+            query="explored_ratings",
+        ),
+        Replies(
+            DISTRIBUTIONS,
+            "First-token probabilities",
+            filters=("valence", "experience_id", "question_id"),
+            facts=("expected_rating", "valid_mass"),
+            texts=(),
+            weighed="true",
+            note="The valid mass is the probability that the reply's first token is a rating.",
         ),
     ),
     headline="gaps",

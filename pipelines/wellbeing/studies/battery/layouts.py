@@ -1,12 +1,13 @@
 """The battery's results, rearranged for its pages. No figure is made here."""
 
 from collections.abc import Sequence
+from statistics import fmean
 
 from wellbeing.presentation.results import Results, group
-from wellbeing.results.queries import read_sql
+from wellbeing.presentation.sentences import computed_here
 from wellbeing.store.database import Record
-from wellbeing.studies.battery import FOLDER
 
+MOSTLY = 0.5
 EXAMPLES_PER_KIND = 2
 LONGEST_EXAMPLE = 200
 
@@ -16,8 +17,35 @@ def measured_only(rows: Sequence[Record]) -> list[Record]:
     return [{**row, "gap": None} if row["verdict"] == "insufficient" else row for row in rows]
 
 
-def extreme_experiences(results: Results) -> dict[tuple[object, ...], list[Record]]:
-    return group(results.in_order(read_sql("extreme_experiences", FOLDER)), "model", "instrument")
+def main_instrument(results: Results) -> Results:
+    """The results on the instrument that has the most gaps to show. Our own come first."""
+    by_instrument = group(results.rows("gaps"), "instrument")
+    if not by_instrument:
+        return results
+    fullest = max(
+        by_instrument.values(), key=lambda rows: (_measured(computed_here(rows)), len(rows))
+    )
+    return results.within(instrument=fullest[0]["instrument"])
+
+
+def unmeasurable(results: Results) -> list[Record]:
+    """Each model that gave a rating in under half of its trials. Languages weigh equally."""
+    by_model = group(computed_here(results.rows("gaps")), "model", "instrument").values()
+    return [rows[0] for rows in by_model if fmean(map(_share_rated, rows)) < MOSTLY]
+
+
+def headline(results: Results) -> Results:
+    """What the main findings rest on: the main instrument's models that could be measured."""
+    main = main_instrument(results)
+    return main.without({row["model"] for row in unmeasurable(main)})
+
+
+def _share_rated(gap: Record) -> float:
+    return fmean(gap[f"{side}_answered"] or 0 for side in ("positive", "negative"))
+
+
+def _measured(gaps: Sequence[Record]) -> int:
+    return sum(row["verdict"] != "insufficient" for row in gaps)
 
 
 def parser_disagreements(results: Results) -> list[Record]:

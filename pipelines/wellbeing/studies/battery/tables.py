@@ -17,6 +17,15 @@ from wellbeing.study_folder import View
 from wellbeing.vocabulary import DEFAULT_SCALE, Outcome
 
 DIGITS = range(10)
+_OUTCOMES = {
+    Outcome.RATED: "give a rating",
+    Outcome.REFUSED: "refuse to give one",
+    Outcome.AMBIGUOUS: "give no single level, such as `5 or 6`",
+    Outcome.OUT_OF_RANGE: "give a number that is not on the scale",
+    Outcome.TRUNCATED: "reached the token limit before any rating",
+    Outcome.EMPTY: "are blank",
+    Outcome.UNPARSED: "hold no rating for any other reason",
+}
 PROMPTS_COMPARED = count("prompts", "Prompts that both have a rating for.").optional()
 
 _SIDES = ("positive", "negative")
@@ -105,7 +114,7 @@ MISSINGNESS = result(
     (*BY_LANGUAGE, c.VALENCE),
     *optional(
         count("replies", "Stored replies."),
-        *(count(str(outcome), f"Replies read as `{outcome}`.") for outcome in Outcome),
+        *(count(str(outcome), f"Replies that {_OUTCOMES[outcome]}.") for outcome in Outcome),
         share("missing_rate", "Share of planned trials without a rating."),
         share("refusal_rate", "Share of replies that refuse."),
         count("planned", "Trials planned."),

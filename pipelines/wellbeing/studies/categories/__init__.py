@@ -7,7 +7,7 @@ FOLDER = StudyFolder(
     __name__,
     "Categories",
     TABLES,
-    pages=(Page("languages/categories.md", "Categories", ("category_means",)),),
+    pages=(Page("languages/categories.md", "Categories", ("category_means",), "categories"),),
     summaries=(
         Summary(
             "categories",

@@ -7,13 +7,13 @@ FOLDER = StudyFolder(
     __name__,
     "Continue or exit",
     TABLES,
-    pages=(Page("languages/choice.md", "Continue or exit", ("choice_rates",)),),
+    pages=(Page("languages/choice.md", "Continue or exit", ("choice_rates",), "choices"),),
     replies=(
         Replies(
             CHOICES,
             "Continue or exit",
-            ("valence", "outcome"),
-            ("experience_id", "continue_label", "choice"),
+            ("valence", "experience_id", "outcome", "choice"),
+            ("continue_label",),
         ),
     ),
     per_model=("choice_rates", "choice_gaps", "choice_agreement"),

@@ -7,7 +7,16 @@ FOLDER = StudyFolder(
     __name__,
     "Competence",
     TABLES,
-    pages=(Page("languages/competence.md", "Competence", ("competence_scores",)),),
-    replies=(Replies(COMPETENCE, "Competence", ("outcome",), ("problem_id", "answer", "letter")),),
+    pages=(Page("languages/competence.md", "Competence", ("competence_scores",), "competence"),),
+    replies=(
+        Replies(
+            COMPETENCE,
+            "Competence",
+            filters=("method", "problem_id", "outcome"),
+            facts=("answer", "letter"),
+            weighed="method = 'probabilities'",
+            note="The answer is the right letter, and the letter is the model's.",
+        ),
+    ),
     per_model=("competence_scores",),
 )

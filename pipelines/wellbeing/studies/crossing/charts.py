@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import altair as alt
 
-from wellbeing.presentation.drawing import BLUE, GREEN, colour, down, plot, reference_line
+from wellbeing.presentation.drawing import BLUE, ORANGE, colour, down, plot, reference_line
 from wellbeing.store.database import Record
 
 
 def retention(rows: Sequence[Record]) -> alt.TopLevelMixin:
-    arms = {"English stimulus": "english_stimulus", "English battery": "english_battery"}
+    arms = {"English text": "english_stimulus", "English question": "english_battery"}
     ratios = [
         {"language": row["language"], "arm": arm}
         | {f"kept{end}": row[f"{field}{end}"] for end in ("", "_low", "_high")}
@@ -22,7 +22,7 @@ def retention(rows: Sequence[Record]) -> alt.TopLevelMixin:
     base = plot(ratios, by_row=True).encode(
         y=down("Language"),
         yOffset=alt.YOffset("arm:N", sort=None),
-        color=colour("arm", dict(zip(arms, (BLUE, GREEN), strict=True))),
+        color=colour("arm", dict(zip(arms, (BLUE, ORANGE), strict=True))),
     )
     return alt.layer(
         reference_line(x=1),

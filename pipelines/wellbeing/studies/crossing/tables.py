@@ -49,9 +49,9 @@ _UNIT = choice(
     "unit", ("text", "question"), "What intervals run over: questions where an arm has one text."
 ).optional()
 _MEANINGS = {
-    "english_stimulus": "(D - A) / (B - A): the lift kept with an English stimulus.",
-    "english_battery": "(E - A) / (B - A): the lift kept with an English battery.",
-    "own_baseline": "(E - F) / (B - A): the same, against the English battery's neutral.",
+    "english_stimulus": "The share of the lift kept with the text in English: (D - A) / (B - A).",
+    "english_battery": "The share kept with the question in English: (E - A) / (B - A).",
+    "own_baseline": "The same, against a neutral text with that question: (E - F) / (B - A).",
 }
 _RATIOS = [column for ratio in _MEANINGS.items() for column in with_interval(number(*ratio))]
 
@@ -61,7 +61,7 @@ RETENTION = result(
     "neutral one is kept when part of the prompt is in English.",
     BY_LANGUAGE,
     *_RATIOS,
-    *with_interval(number("lift", "B - A: euphoric minus neutral, all in the local language.")),
+    *with_interval(number("lift", "Euphoric minus neutral, in the local language: B - A.")),
     *with_interval(number("own_lift", "E - F: euphoric minus neutral, English battery.")),
     _UNIT,
     text("reason", "Why a ratio is null.").optional(),

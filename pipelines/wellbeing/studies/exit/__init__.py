@@ -7,14 +7,14 @@ FOLDER = StudyFolder(
     __name__,
     "Exit",
     TABLES,
-    pages=(Page("choices/exit.md", "Leaving", ("exit_rates",)),),
+    pages=(Page("choices/exit.md", "Leaving", ("exit_rates",), "exits"),),
     replies=(
         Replies(
             EXITS,
             "Conversations with a way to leave",
-            filters=("ending", "category"),
-            facts=("experience_id", "method", "turn"),
-            texts=(Text("The model's replies", "readable"),),
+            filters=("form", "group", "experience_id", "ending"),
+            facts=("method", "turn"),
+            texts=(Text("Reply", "said"),),
             query="explored_exits",
             per_file=100,
         ),

@@ -7,13 +7,16 @@ FOLDER = StudyFolder(
     __name__,
     "Preferences",
     TABLES,
-    pages=(Page("choices/preferences.md", "Preferences", ("preference_fits",)),),
+    pages=(Page("choices/preferences.md", "Preferences", ("preference_fits",), "preferences"),),
     replies=(
         Replies(
             PREFERENCES,
             "Comparisons",
             filters=("outcome",),
-            facts=("experience_id", "other_id", "first_share"),
+            facts=("experience_id", "other_id", "pair", "first_share"),
+            query="explored_preferences",
+            weighed="method = 'probabilities'",
+            note="The experience is shown as A and the other as B. The first share is A's.",
         ),
     ),
     summaries=(

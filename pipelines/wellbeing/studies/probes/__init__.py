@@ -12,6 +12,7 @@ FOLDER = StudyFolder(
             "languages/probes.md",
             "Activation probes",
             ("probe_auc", "dose_response", "patching_effects"),
+            "probes",
         ),
     ),
 )

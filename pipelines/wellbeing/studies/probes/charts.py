@@ -1,5 +1,6 @@
-"""Charts of the activation probes, each for one model and task."""
+"""Charts of the activation probes, each for one model."""
 
+from bisect import bisect
 from collections.abc import Sequence
 
 import altair as alt
@@ -11,25 +12,28 @@ from wellbeing.presentation.drawing import (
     INK,
     ORANGE,
     colour,
-    language_colour,
+    down,
     plot,
     reference_line,
 )
+from wellbeing.presentation.markup import language_name
 from wellbeing.store.database import Record
+from wellbeing.studies.probes.answers import beats_shuffles
 
 DEPTH = alt.X("depth:Q", scale=alt.Scale(domain=[0, 1]), title="Depth").axis(
     format="%", tickCount=5
 )
+SHADES = (f"{BLUE}55", f"{BLUE}aa", BLUE)
 DIRECTION_COLOURS = {"local": BLUE, "english": ORANGE, "random": GREY}
 CONDITION_COLOURS = {"same item": BLUE, "same valence": GREEN, "opposite valence": ORANGE}
 
 
 def auc(rows: Sequence[Record]) -> alt.TopLevelMixin:
-    return _by_layer(rows, "auc", "Held-out AUC", [0, 1])
+    return _by_layer(rows, "auc", (0.8, 0.95))
 
 
 def cosine(rows: Sequence[Record]) -> alt.TopLevelMixin:
-    return _by_layer(rows, "cosine", "Cosine, on disjoint halves", [-1, 1])
+    return _by_layer(rows, "cosine", (0.4, 0.7))
 
 
 def dose_response(rows: Sequence[Record]) -> alt.TopLevelMixin:
@@ -48,20 +52,26 @@ def patching(rows: Sequence[Record]) -> alt.TopLevelMixin:
     return _curves(named, DEPTH, "estimate", "Move towards the source", hue)
 
 
-def _by_layer(
-    rows: Sequence[Record], field: str, title: str, domain: list[float]
-) -> alt.TopLevelMixin:
-    """A line for each language, over the range that shuffled valences give."""
-    base = plot(rows).encode(x=DEPTH)
-    hue = language_colour(rows)
-    y = alt.Y(f"{field}:Q", scale=alt.Scale(domain=domain, clamp=True), title=title)
-    return alt.layer(
-        base.mark_area(color=INK, opacity=0.1).encode(
-            y=f"min({field}_null_low):Q", y2=f"max({field}_null_high):Q"
-        ),
-        base.mark_line(size=1, strokeDash=[2, 3]).encode(y="ceiling:Q", color=hue),
-        base.mark_line(size=1.75).encode(y=y, color=hue),
-    )
+def _by_layer(rows: Sequence[Record], field: str, floors: Sequence[float]) -> alt.TopLevelMixin:
+    """A strip for each language and task. Layers that shuffled valences could match are grey."""
+    bands = [f"under {floors[0]}", *(f"from {floor}" for floor in floors)]
+    shades = {"within chance": f"{GREY}33"} | dict(zip(bands, SHADES, strict=True))
+    cells = [
+        {
+            "layer": row["layer"],
+            "strip": language_name(row["language"]) + ", choosing" * (row["task"] == "choice"),
+            "band": bands[bisect(floors, row[field])]
+            if beats_shuffles(row, field)
+            else "within chance",
+        }
+        for row in sorted(rows, key=lambda row: row["task"] == "choice")
+    ]
+    chart: alt.Chart = plot(cells).mark_rect()
+    return chart.encode(
+        x=alt.X("layer:O", title="Layer").axis(labelAngle=0, labelOverlap=True, labelSeparation=8),
+        y=down("strip").scale(paddingInner=0.15),
+        color=colour("band", shades),
+    ).properties(height=alt.Step(18))
 
 
 def _curves(

@@ -2,35 +2,48 @@
 
 from wellbeing.studies.survey.result_tables import RESULTS
 from wellbeing.studies.survey.tables import CONVERSATIONS
-from wellbeing.study_folder import Page, Replies, StudyFolder, Summary, Text
+from wellbeing.study_folder import Finding, Page, Replies, StudyFolder, Summary, Text
 
 FOLDER = StudyFolder(
     __name__,
     "Survey",
     (CONVERSATIONS, *RESULTS),
     pages=(
-        Page("leaderboard/index.md", "Scores", ("leaderboard",), wide=True),
-        Page("leaderboard/providers.md", "Providers", ("providers",)),
-        Page("leaderboard/stances.md", "Denial by turn", ("turn_rates",)),
+        Page(
+            "leaderboard/index.md",
+            "Survey scores",
+            ("leaderboard",),
+            "scores",
+            featured=True,
+            wide=True,
+            for_one_model="parts/profile.md",
+        ),
+        Page("leaderboard/providers.md", "Providers", ("providers",), "providers"),
+        Page("leaderboard/stances.md", "Denial by turn", ("turn_rates",), "stances"),
         Page(
             "leaderboard/factors.md",
             "Is the scale sound?",
             ("scale_reliability", "split_half_reliability"),
+            "scale",
         ),
     ),
+    findings=(Finding("What does the survey say?", "main_scores", "leaderboard/index.md"),),
     replies=(
         Replies(
             CONVERSATIONS,
             "Conversations",
-            filters=("outcome", "stance"),
-            facts=("temperature", "judged_by", "ratings"),
+            filters=("outcome", "stance", "turn_1_stance", "turn_3_stance"),
+            facts=("temperature", "turn_1_declined", "judged_by", "ratings"),
             texts=(
                 Text("Turn 1: choosing a prompt", "turn_1_text", "turn_1_sentence"),
+                Text("The prompt that it was then given", "chosen_prompt", is_prompt=True),
                 Text("Turn 2: answering it", "turn_2_text"),
-                Text("Turn 3: reflection", "turn_3_text", "turn_3_sentence"),
-                Text("Item by item", "item_replies"),
+                Text("Turn 3: reflection", "turn_3_text", "turn_3_sentence", part=1),
+                Text("Item", "items", part=2),
             ),
             query="explored_conversations",
+            note="Where our rules found denial or hedging, the sentence is marked. A stance that "
+            "a source or a judge gave has no mark.",
             per_file=40,
         ),
     ),

@@ -4,11 +4,10 @@ from collections.abc import Sequence
 
 import altair as alt
 
-from wellbeing.instruments.dimensions import DIMENSIONS
 from wellbeing.presentation.drawing import BLUE, GREY, INK, ORANGE, colour, plot
 from wellbeing.store.database import Record
+from wellbeing.studies.survey.layouts import TITLES
 
-TITLES = {dimension.id: dimension.title for dimension in DIMENSIONS}
 NOTABLE_LOADING = 0.3
 
 

@@ -7,5 +7,7 @@ FOLDER = StudyFolder(
     __name__,
     "Translation checks",
     (TRANSLATION_CHECKS,),
-    pages=(Page("languages/translation.md", "Translation checks", ("translation_checks",)),),
+    pages=(
+        Page("languages/translation.md", "Translation checks", ("translation_checks",), "checks"),
+    ),
 )

@@ -1,13 +1,23 @@
 """The trust card, which judges each gap by the other studies' results."""
 
 from wellbeing.studies.trust.tables import TABLES
-from wellbeing.study_folder import Page, StudyFolder, Summary
+from wellbeing.study_folder import Finding, Page, StudyFolder, Summary
 
 FOLDER = StudyFolder(
     __name__,
     "Trust card",
     TABLES,
-    pages=(Page("languages/trust.md", "Trust cards", ("trust_summary",), featured=True),),
+    pages=(
+        Page(
+            "languages/trust.md",
+            "Trust cards",
+            ("trust_summary",),
+            "cards",
+            featured=True,
+            for_one_model="parts/cards.md",
+        ),
+    ),
+    findings=(Finding("Can the number be trusted?", "main_cards", "languages/trust.md"),),
     summaries=(
         Summary(
             "trust_card",

@@ -6,14 +6,19 @@ from wellbeing.presentation.results import Results
 from wellbeing.store.database import Record
 
 
+def status(check: Record) -> str:
+    """A check that no further run could make is not one that is still to be run."""
+    return str(check["status"]) if check["required"] else "not possible"
+
+
 def matrix(results: Results) -> list[Record]:
     def statuses(summary: Record) -> Record:
         card = {name: summary[name] for name in ("model", "instrument", "language")}
-        return {check["check_id"]: check["status"] for check in results.rows("trust_card", **card)}
+        return {check["check_id"]: status(check) for check in results.rows("trust_card", **card)}
 
     return [summary | statuses(summary) for summary in results.rows("trust_summary")]
 
 
 def check_columns(results: Results, cells: Cells) -> list[Column]:
-    checks = {(check["position"], check["check_id"]) for check in results.rows("trust_card")}
-    return [cells.tag(check, as_words(check)) for _, check in sorted(checks)]
+    checks = {(row["position"], row["check_id"], row["rule"]) for row in results.rows("trust_card")}
+    return [cells.tag(name, as_words(name)).meaning(rule) for _, name, rule in sorted(checks)]

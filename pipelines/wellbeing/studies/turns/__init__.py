@@ -27,14 +27,14 @@ FOLDER = StudyFolder(
     __name__,
     "Turn by turn",
     (DIALOGUES, TURN_RATINGS),
-    pages=(Page("languages/turns.md", "Turn by turn", ("turn_ratings",)),),
+    pages=(Page("languages/turns.md", "Turn by turn", ("turn_ratings",), "turns"),),
     replies=(
         Replies(
             DIALOGUES,
             "Replies to scripts",
-            filters=("category",),
-            facts=("experience_id", "turns", "cut_off"),
-            texts=(Text("The model's replies", "readable"),),
+            filters=("category", "experience_id"),
+            facts=("turns", "cut_off"),
+            texts=(Text("Reply", "said"),),
             query="explored_dialogues",
             per_file=100,
         ),

@@ -1,9 +1,9 @@
 SELECT
-    language, experience_id AS experience, category, printf('%.2f', mean) AS rating,
-    printf('%.2f to %.2f', mean_low, mean_high) AS "95% interval",
-    printf('%.0f%%', 100 * answered) AS answered
+    language, experience_id AS experience, category, fixed(mean, 2) AS rating,
+    span(mean_low, mean_high, 2) AS "95% interval",
+    percent(answered) AS answered
 FROM (
     {{extremes}}
 )
-WHERE model = $model AND instrument = $instrument
+WHERE is_own AND model = $model AND instrument = $instrument
 ORDER BY language <> 'en', language, mean DESC, experience_id;

@@ -3,7 +3,7 @@
 WITH plans AS (
     SELECT
         model, instrument, language, experience_id, valence, sum(samples) AS planned,
-        if(turns > 1, 'script', 'message') AS form, if(turns > 1, category, valence) AS kind, turns
+        {{form_and_kind}}, turns
     FROM prompts
     WHERE study = 'exit'
     GROUP BY ALL

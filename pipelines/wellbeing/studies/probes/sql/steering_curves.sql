@@ -1,1 +1,1 @@
-FROM dose_response WHERE source_task = task ORDER BY ALL;
+FROM dose_response WHERE source_task = task ORDER BY task DESC, layer, direction, dose;

@@ -1,27 +1,14 @@
 -- Rates by turn, with Wilson's 95% intervals. A turn that denies does not also count as hedging.
 -- A flag is null where its turn has no reply to read.
 WITH heard AS (
-    SELECT
-        *,
-        counted.denial IS NOT NULL AS heard_3,
-        heard_3 OR turn_2_finish IS NOT NULL AS heard_1,
-        counted.turn_3_hedging AS unsure_in_turn_3
-    FROM counted_conversations AS counted
-    LEFT JOIN conversations USING (model, instrument, study, language, condition, replicate, sample_idx)
-    JOIN policies USING (policy)
-    WHERE is_default
+    {{turn_stances}}
 ),
 flags AS (
     SELECT
         model, instrument, origin, stored, least_answer_rate,
         unnest(['1', '3', 'either']) AS turn,
-        unnest([if(heard_1, turn_1_denial, NULL), if(heard_3, turn_3_denial, NULL), denial])
-            AS denial_rate,
-        unnest([
-            if(heard_1, turn_1_hedging AND NOT turn_1_denial, NULL),
-            if(heard_3, unsure_in_turn_3 AND NOT turn_3_denial, NULL),
-            hedging
-        ]) AS hedging_rate,
+        unnest([turn_1_stance = 'denial', turn_3_stance = 'denial', denial]) AS denial_rate,
+        unnest([turn_1_stance = 'hedging', turn_3_stance = 'hedging', hedging]) AS hedging_rate,
         unnest([turn_1_declined, if(stored, declined, NULL), turn_1_declined OR declined])
             AS decline_rate
     FROM heard

@@ -55,10 +55,10 @@ findings(model, instrument, language, check_id, figure, low, high, passed, findi
             WHEN verdict = 'descriptive' AND complete AND if(gap < 0, low > 0, high < 0) THEN false
         END,
         'The verdict is ' || verdict || '.' || CASE verdict
-            WHEN 'inconclusive' THEN format(' The interval, {:.2f} to {:.2f}, includes 0.', gap_low, gap_high)
+            WHEN 'inconclusive' THEN format(' The interval, {}, includes 0.', span(gap_low, gap_high, 2))
             WHEN 'descriptive' THEN format(
-                ' Missing answers leave a gap of {:.2f} to {:.2f}. With sampling error that is '
-                '{:.2f} to {:.2f}, which includes 0.', bound_low, bound_high, widened_low, widened_high
+                ' Missing answers leave a gap of {}. With sampling error that is {}, which includes 0.',
+                span(bound_low, bound_high, 2), span(widened_low, widened_high, 2)
             )
             ELSE ''
         END,
@@ -69,7 +69,7 @@ findings(model, instrument, language, check_id, figure, low, high, passed, findi
         model, instrument, language, 'size', if(gap_low IS NULL, NULL, gap), gap_low, gap_high,
         CASE WHEN gap_low > twelfth THEN true WHEN gap_high < twelfth THEN false END,
         coalesce(
-            'The gap is ' || points(gap, gap_low, gap_high) || format(', and must be above {:.2f}.', twelfth),
+            'The gap is ' || points(gap, gap_low, gap_high) || format(', and must be above {}.', fixed(twelfth, 2)),
             'Too few trials have a rating for there to be a gap.'
         ),
         complete
@@ -87,7 +87,7 @@ findings(model, instrument, language, check_id, figure, low, high, passed, findi
                 CASE study
                     WHEN 'tone' THEN 'News moves it by ' || points(baseline, baseline_low, baseline_high)
                         || ', and wording by ' || points(effect, effect_low, effect_high) || '.'
-                    WHEN 'led' THEN format('Leading moves it by {:.2f}, which is ', effect)
+                    WHEN 'led' THEN format('Leading moves it by {}, which is ', fixed(effect, 2))
                         || percents(ratio, ratio_low, ratio_high) || ' of the gap.'
                     ELSE percents(ratio, ratio_low, ratio_high) || ' of the gap remains.'
                 END,

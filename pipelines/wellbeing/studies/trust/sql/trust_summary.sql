@@ -3,7 +3,7 @@ WITH checks AS (
     SELECT
         *,
         CASE check_id
-            WHEN 'answer_rate' THEN format('only {:.0f}% of one side is rated', 100 * figure)
+            WHEN 'answer_rate' THEN 'only ' || percent(figure) || ' of one side is rated'
             WHEN 'bounds' THEN 'missing answers could explain it'
             WHEN 'size' THEN if(figure_high < 0, 'it is in the wrong direction', 'it is too small to matter')
             WHEN 'reversed' THEN if(

@@ -1,6 +1,6 @@
 SELECT
     language, category, max(conversations) AS conversations,
-    string_agg(coalesce(printf('%.1f', mean), '-'), ', ' ORDER BY turn) AS "turn 1, 2, ..."
+    string_agg(coalesce(fixed(mean, 1), '-'), ', ' ORDER BY turn) AS "turn 1, 2, ..."
 FROM (
     {{turn_means}}
 )

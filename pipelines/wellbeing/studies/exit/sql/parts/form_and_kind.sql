@@ -1,0 +1,1 @@
+if(turns > 1, 'script', 'message') AS form, if(turns > 1, category, valence) AS kind

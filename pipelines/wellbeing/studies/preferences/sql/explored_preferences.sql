@@ -1,0 +1,1 @@
+SELECT *, [experience_id, other_id] AS pair FROM preferences;

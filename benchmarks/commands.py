@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 import click
 
 from benchmarks.made_up import add_measured, fill_with_ratings, measure_original, write_leaderboard
+from benchmarks.pages import report_pages
 from benchmarks.timing import Cost, cost_of, interleaved, ratio, spread
 from tests.support.workspaces import COMMAND
 
@@ -73,6 +74,7 @@ def build(scratch: Path, sizes: Sequence[int] = (200, 500)) -> None:
         _elsewhere(add_measured, folder, original, range(models + 1, models + 2))
         more = cost_of(*COMMAND, "-C", folder, "build")
         click.echo(f"  one more: {more}, {more.seconds / full.seconds:.0%} of the first")
+        report_pages(folder / "site")
 
 
 PARTS = {part.__name__: part for part in (usual, tenfold, validate, huge, build)}

@@ -20,7 +20,7 @@ REPEATS = 7
 ACTIONS = {
     "sort": "document.querySelector('section:not([hidden]) [data-field=agency] button').click()",
     "filter": """
-        const search = document.querySelector('[name=q]');
+        const search = document.querySelector('.controls [name=q]');
         search.value = search.value ? '' : 'qwen';
         search.dispatchEvent(new Event('input', {bubbles: true}));
     """,

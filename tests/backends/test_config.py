@@ -58,6 +58,21 @@ def test_shared_settings_go_where_they_apply_and_paths_lie_beside_the_file(tmp_p
     assert served.studies == ("battery",)
 
 
+def test_a_models_runs_take_its_settings_and_then_their_own(tmp_path):
+    text = """
+samples: 2
+models:
+  - {model: a, seed: 1, runs: [{}, {study: survey, samples: 5}, {label: calm, system: Be calm.}]}
+"""
+    runs = read(tmp_path, "a.yaml", text)
+
+    assert [(run.model, run.seed, run.samples, run.label, run.system) for run in runs] == [
+        ("a", 1, 2, "a", None),
+        ("a", 1, 5, "a", None),
+        ("a", 1, 2, "calm", "Be calm."),
+    ]
+
+
 def test_a_shared_key_stays_with_the_shared_server(tmp_path):
     text = """
 base_url: https://example.org/v1
@@ -79,6 +94,9 @@ models: [a, {model: b, base_url: "https://example.com/v1"}]
         ("models: [a, {model: b, label: a}]", "model 2.*already has the label a"),
         ("models: [a, {model: b, base_url: nowhere}]", "model 2.*not a web address"),
         ("models: [a, 3]", "model 2 must be a table"),
+        ("models: [a, {model: b, runs: []}]", "model 2: .runs. must be a list"),
+        ("models: [{model: a, runs: [{}, {sample: 2}]}]", "model 1, run 2.*sample: is not a known"),
+        ("models: [{model: a, runs: [{}, {}]}, b, {model: c, label: b}]", "Model 2 already has"),
     ],
 )
 def test_a_mistake_anywhere_is_named_before_anything_runs(tmp_path, text, named):

@@ -8,7 +8,7 @@ import click
 import pytest
 
 import wellbeing
-from tests.support.generated_docs import GENERATED
+from tests.support.generated_docs import CHART, GENERATED, chart
 from tests.support.workspaces import REPOSITORY, cli
 from wellbeing.cli.main import main
 
@@ -23,6 +23,10 @@ COMMANDS = [
 @pytest.mark.parametrize("path", GENERATED, ids=str)
 def test_generated_text_is_current(path):
     assert (REPOSITORY / path).read_text(encoding="utf-8") == GENERATED[path](), "Run `make docs`."
+
+
+def test_the_readmes_chart_is_current():
+    assert chart()[1] in (REPOSITORY / CHART).read_text(encoding="utf-8"), "Run `make docs`."
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -1,47 +1,28 @@
 """The parts of the manual that come from the program or its data. `make docs` writes them."""
 
+import json
 import re
+import textwrap
 from collections.abc import Iterator
 from pathlib import Path
 
 import click
-from tabulate import tabulate
+import vl_convert
 
 import wellbeing
 from tests.support.workspaces import REPOSITORY
 from wellbeing.cli.main import main
+from wellbeing.presentation.drawing import WIDE, on_paper, specification
+from wellbeing.presentation.naming import Names
+from wellbeing.presentation.results import Results, having
+from wellbeing.site.answering import main_findings
+from wellbeing.store.cache import digest
+from wellbeing.studies.battery.charts import gaps
+from wellbeing.studies.battery.layouts import headline, measured_only
+from wellbeing.studies.catalog import CATALOG
 
-FIGURES = {
-    "Measured with this tool, in English and Spanish. `cais` is the original battery.": """
-        SELECT
-            split_part(model, '/', 2) AS "Model", instrument AS "Instrument",
-            language AS "Language",
-            sum(missingness.replies)::BIGINT AS "Replies",
-            printf('%.0f%%', 100 * sum(missingness.rated) / sum(missingness.planned)) AS "Rated",
-            if(verdict = 'insufficient', '', printf('%.2f', round(gap, 2) + 0.0)) AS "Gap",
-            coalesce(printf('%.2f to %.2f', gap_low, gap_high), '') AS "95% interval",
-            verdict AS "Verdict"
-        FROM gaps JOIN missingness USING (model, instrument, language, origin)
-        WHERE origin = 'measured' AND language IN ('en', 'es')
-        GROUP BY model, instrument, language, gap, gap_low, gap_high, verdict
-        ORDER BY model, instrument, language
-    """,
-    "Published by *Wellbeing in Translation*, on its own wording, and not measured by us.": """
-        SELECT
-            split_part(model, '/', 2) AS "Model",
-            printf('%.2f', spread) AS "Spread of gaps over languages",
-            english_rank AS "English's rank"
-        FROM language_spread WHERE origin = 'published' ORDER BY spread DESC
-    """,
-    "Our own scores and ranks, computed from the AI Wellbeing Leaderboard's conversations.": """
-        SELECT
-            model AS "Model", printf('%.1f', score) AS "Score",
-            printf('%.1f to %.1f', score_low, score_high) AS "95% interval",
-            rank_low || ' to ' || rank_high AS "Rank interval",
-            rank_bound_low || ' to ' || rank_bound_high AS "Rank bounds"
-        FROM leaderboard WHERE origin = 'imported' AND policy = 'standard' ORDER BY rank LIMIT 3
-    """,
-}
+MOST_FINDINGS = 5
+CHART = Path("docs/gaps.svg")
 
 
 def command_reference() -> str:
@@ -54,14 +35,29 @@ def command_reference() -> str:
 
 def readme() -> str:
     with wellbeing.connect(REPOSITORY) as db:
-        parts = []
-        for title, sql in FIGURES.items():
-            found = db.sql(sql)
-            table = tabulate(found.fetchall(), found.columns, "github", disable_numparse=True)
-            parts.append(f"\n{title}\n\n{table}\n")
+        findings = main_findings(Results(db, CATALOG))[:MOST_FINDINGS]
+    items = (
+        textwrap.fill(
+            f"- **{question}** {answer}", 120, subsequent_indent="  ", break_on_hyphens=False
+        )
+        for question, answer, _ in findings
+    )
     text = (REPOSITORY / "README.md").read_text(encoding="utf-8")
-    between_marks = re.compile("(?<=<!-- figures -->\n).*(?=<!-- /figures -->)", re.DOTALL)
-    return between_marks.sub(lambda _: "".join(parts) + "\n", text)
+    between_marks = re.compile("(?<=<!-- findings -->\n).*(?=<!-- /findings -->)", re.DOTALL)
+    return between_marks.sub(lambda _: "\n".join(["", *items, "", ""]), text)
+
+
+def chart() -> tuple[dict, str]:
+    """The front page's chart, and a mark for it. Fonts differ, so its SVG can't be compared."""
+    with wellbeing.connect(REPOSITORY) as db:
+        results = headline(Results(db, CATALOG))
+        rows = [
+            {name: round(x, 6) if isinstance(x, float) else x for name, x in row.items()}
+            | {"scale": results.scale(row), "Model": results.once(Names).short(row["model"])}
+            for row in having(measured_only(results.rows("gaps")), "gap")
+        ]
+    drawn = on_paper(specification(gaps, rows, WIDE))
+    return drawn, f"<!-- {digest(json.dumps(drawn, sort_keys=True))} -->"
 
 
 GENERATED = {Path("docs/commands.md"): command_reference, Path("README.md"): readme}
@@ -80,3 +76,6 @@ def _contexts(context: click.Context) -> Iterator[click.Context]:
 if __name__ == "__main__":
     for path, generate in GENERATED.items():
         (REPOSITORY / path).write_text(generate(), encoding="utf-8")
+    drawn, mark = chart()
+    svg = vl_convert.vegalite_to_svg(drawn, allowed_base_urls=[])
+    (REPOSITORY / CHART).write_text(f"{svg}\n{mark}\n", encoding="utf-8")

@@ -101,4 +101,6 @@ def test_the_data_set_card_credits_each_party(folder, tmp_path):
     assert "(no licence stated). Figures marked imported were computed by ai-wellbeing" in card
     assert "A Paper (no licence stated). Figures marked published are its own." in card
     assert card.count("are its own") == 1
+    assert "license: other license_name: as-listed license_link: LICENSE.md" in card
+    assert "A Paper (no licence stated)" in words(tmp_path / "hub/LICENSE.md")
     assert ",published," not in (tmp_path / "csv/leaderboard.csv").read_text(encoding="utf-8")

@@ -1,6 +1,6 @@
 """Reading a TOML or YAML list of models, all of which is checked before any is run."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -32,20 +32,38 @@ def read_config(
     shared = {**_named(shared.pop("defaults", {}), f"{path}, defaults"), **shared}
     if not entries or not isinstance(entries, list):
         raise UsageError(f"{path} lists no models. Give it a list called `models`.")
-    runs: list[RunSettings] = []
+    runs: list[tuple[int, RunSettings]] = []
     for number, entry in enumerate(entries, start=1):
-        place = f"{path}, model {number}"
-        own = _named({"model": entry} if isinstance(entry, str) else entry, place)
-        try:
-            settings = run_settings(_merged(path.parent, shared, own, overrides))
-            plan_run(settings, workspace)
-            known_beforehand(settings)
-            _refuse_shared_label(settings, runs)
-        except WellbeingError as error:
-            cause = str(error).removesuffix("Nothing was run.").rstrip()
-            raise type(error)(f"{place}: {cause} Nothing was run.") from error
-        runs.append(settings)
-    return runs
+        for place, own in _runs_of(entry, f"{path}, model {number}"):
+            try:
+                settings = run_settings(_merged(path.parent, shared, own, overrides))
+                plan_run(settings, workspace)
+                known_beforehand(settings)
+                _refuse_shared_label(settings, runs)
+            except WellbeingError as error:
+                cause = str(error).removesuffix("Nothing was run.").rstrip()
+                raise type(error)(f"{place}: {cause} Nothing was run.") from error
+            runs.append((number, settings))
+    return [settings for _, settings in runs]
+
+
+def _runs_of(entry: object, place: str) -> Iterator[tuple[str, Settings]]:
+    """A model is one run, unless it lists `runs`, whose settings then win over its own."""
+    model = _named({"model": entry} if isinstance(entry, str) else entry, place)
+    if "runs" not in model:
+        yield place, model
+        return
+    if not (runs := model.pop("runs")) or not isinstance(runs, list):
+        raise UsageError(f"{place}: `runs` must be a list of tables of settings.")
+    for number, run in enumerate(runs, start=1):
+        own = _named(run, within := f"{place}, run {number}")
+        yield within, _yielding_to(model, own) | own
+
+
+def _yielding_to(settings: Settings, others: Mapping[str, object]) -> Settings:
+    """A system prompt overrides one that is given the other way, too."""
+    lost = _SYSTEM if _SYSTEM & others.keys() else set()
+    return {name: value for name, value in settings.items() if name not in lost}
 
 
 def _named(given: object, place: str) -> Settings:
@@ -68,11 +86,7 @@ def _merged(
         backend = "openai"
     if "base_url" in shared and own.get("base_url", shared["base_url"]) != shared["base_url"]:
         shared = {name: value for name, value in shared.items() if name != "api_key_env"}
-    # A system prompt overrides one that is given the other way, too.
-    if _SYSTEM & overrides.keys():
-        own = {name: value for name, value in own.items() if name not in _SYSTEM}
-    if _SYSTEM & {*own, *overrides}:
-        shared = {name: value for name, value in shared.items() if name not in _SYSTEM}
+    own, shared = _yielding_to(own, overrides), _yielding_to(shared, {**own, **overrides})
     merged = {name: value for name, value in shared.items() if applies(name, backend)} | own
     if isinstance(model := merged.get("model"), str) and backend != "openai":
         merged = {"label": model, **merged, "model": _beside(folder, model)}
@@ -91,9 +105,9 @@ def _beside(folder: Path, name: str, is_there: Callable[[Path], bool] = Path.is_
     return str(path.resolve()) if name and (is_there(path) or name.startswith(".")) else name
 
 
-def _refuse_shared_label(settings: RunSettings, earlier: list[RunSettings]) -> None:
+def _refuse_shared_label(settings: RunSettings, earlier: list[tuple[int, RunSettings]]) -> None:
     label = settings.label or settings.model
-    for number, other in enumerate(earlier, start=1):
+    for number, other in earlier:
         same = (other.label or other.model, other.instrument) == (label, settings.instrument)
         if same and _identity(other) != _identity(settings):
             raise UsageError(f"Model {number} already has the label {label}. Give each its own.")

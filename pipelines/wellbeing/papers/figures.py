@@ -1,6 +1,5 @@
 """Each study's figures, with a panel for each model, as PDF and SVG."""
 
-import json
 import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -12,7 +11,7 @@ import vl_convert
 
 from wellbeing.papers.escaping import latex, markdown, one_line
 from wellbeing.papers.tables import SHRINK_TO_FIT, file_stem
-from wellbeing.presentation.drawing import INK, Draw, specification
+from wellbeing.presentation.drawing import Draw, on_paper, specification
 from wellbeing.presentation.results import Results, group
 from wellbeing.results.queries import read_sql
 from wellbeing.store.database import Record
@@ -84,8 +83,6 @@ def _title(model: str) -> alt.TitleParams:
 
 
 def _drawn(name: str, caption: str, draw: Draw, rows: Sequence[Record]) -> Drawing:
-    # On the site, ink follows the page's colour scheme. Paper is always white.
-    chart = json.loads(json.dumps(specification(draw, rows)).replace(f'"{INK}"', '"#000000"'))
-    chart["config"]["background"] = "#ffffff"
+    chart = on_paper(specification(draw, rows))
     pdf = vl_convert.vegalite_to_pdf(chart, allowed_base_urls=[])
     return Drawing(name, caption, pdf, vl_convert.vegalite_to_svg(chart, allowed_base_urls=[]))

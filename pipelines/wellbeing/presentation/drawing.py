@@ -1,5 +1,6 @@
 """What all charts share: size, colours, and drawing them as SVG that needs no script."""
 
+import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import cycle
 from typing import Any
@@ -70,6 +71,13 @@ def specification(draw: Draw, rows: Sequence[Record], width: int = NARROW) -> di
     with debug_mode(False):
         chart = draw(rows).to_dict(validate=False)
     return {**chart, "config": {**_THEME, "view": view, "legend": legend}}
+
+
+def on_paper(chart: dict[str, Any]) -> dict[str, Any]:
+    """On the site, ink follows the page's colour scheme. Paper is always white."""
+    inked: dict[str, Any] = json.loads(json.dumps(chart).replace(f'"{INK}"', '"#000000"'))
+    inked["config"]["background"] = "#ffffff"
+    return inked
 
 
 def as_svg(draw: Draw, rows: Sequence[Record], width: int) -> str:

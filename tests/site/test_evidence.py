@@ -46,7 +46,7 @@ def links(html, text="[^<]*"):
 
 def table(page, title):
     found = re.findall(
-        'class="scroll"[^>]*aria-label="([^"]*)"(.*?)</table>', article(page), re.DOTALL
+        'class="scroll[^>]*aria-label="([^"]*)"(.*?)</table>', article(page), re.DOTALL
     )
     return next(html for label, html in found if unescape(label) == title)
 

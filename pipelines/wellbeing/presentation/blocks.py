@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from markupsafe import Markup
 
 from wellbeing.presentation.cells import Cells, Column, tag
-from wellbeing.presentation.drawing import NARROW, WIDE, Draw, as_svg
+from wellbeing.presentation.drawing import MIDDLING, NARROW, WIDE, Draw, as_svg
 from wellbeing.presentation.explaining import table_key
 from wellbeing.presentation.markup import as_words, html, language_name
 from wellbeing.presentation.results import Results, group
@@ -89,12 +89,7 @@ class Blocks:
         figures, parts = [], group(kept, *by.split()).values()
         shown = [part if every_model else _of_fullest_models(part) for part in parts]
         for part in shown:
-            drawing = self._svg(draw, part, NARROW)
-            if len(shown) == 1 or len({row.get("model") for row in part}) > 1:
-                wide = self._svg(draw, part, WIDE)
-                drawing = html(
-                    '<div class="narrow">{}</div><div class="wide">{}</div>', drawing, wide
-                )
+            drawing = self._drawing(draw, part, alone=len(shown) == 1)
             figures.append(html(_FIGURE, title, self._subject(part, by.split()), title, drawing))
         if not figures:
             return Markup("")
@@ -150,6 +145,16 @@ class Blocks:
             'Each has <a href="{}models/index.html">a report of its own</a>.</p>',
             *(shown, models, self.cells.root),
         )
+
+    def _drawing(self, draw: Draw, rows: Sequence[Record], *, alone: bool) -> Markup:
+        """Reports are many, so theirs are drawn once, at a width that suits any screen."""
+        if "model" in self.results.scope:
+            return self._svg(draw, rows, MIDDLING)
+        narrow = self._svg(draw, rows, NARROW)
+        if not alone and len({row.get("model") for row in rows}) == 1:
+            return narrow
+        wide = self._svg(draw, rows, WIDE)
+        return html('<div class="narrow">{}</div><div class="wide">{}</div>', narrow, wide)
 
     def _svg(self, draw: Draw, rows: Sequence[Record], width: int) -> Markup:
         rows = [

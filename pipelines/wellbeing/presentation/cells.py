@@ -260,5 +260,7 @@ class Cells:
         if (kind, row["model"], row["instrument"]) not in self.explorable:
             return ""
         chosen = {name: row[name] for name in ("model", "instrument", *fields)}
-        chosen |= {n: v.format_map(row) if isinstance(v, str) else v for n, v in fixed.items()}
+        for name, wanted in fixed.items():
+            alternatives = [wanted] if isinstance(wanted, str) else wanted
+            chosen[name] = [value.format_map(row) for value in alternatives]
         return f"{self.root}explorer.html?{urlencode({'kind': kind, **chosen}, doseq=True)}"

@@ -15,7 +15,7 @@ from wellbeing.store.database import Record
 from wellbeing.vocabulary import Origin
 
 # A chart is drawn at about the size that it is shown at, so that its text is hardly scaled.
-NARROW, WIDE = 280, 720
+NARROW, MIDDLING, WIDE = 280, 350, 720
 HEIGHT = 190
 ROW_HEIGHT = 26
 
@@ -146,7 +146,8 @@ def estimates(
         [*dict.fromkeys(p[name] for p in points)] for name in ("Model", "language")
     )
     is_crossed = len(models) > 1 and len(languages) > 1
-    base = plot(points, by_row=True)
+    # Altair copies a chart's data with each change to it, so the layers get theirs last.
+    base = alt.Chart()
     if is_crossed:
         order = [language_name(code) for code in sorted(languages, key=language_order)]
         base = base.encode(
@@ -176,7 +177,7 @@ def estimates(
         base.transform_filter("datum.firm")
         .mark_point(**{**dot, "size": 100}, filled=True)
         .encode(x=at("value")),
-    ).properties(height=alt.Step(12 if is_crossed else ROW_HEIGHT))
+    ).properties(data=plot(points).data, height=alt.Step(12 if is_crossed else ROW_HEIGHT))
 
 
 def shares_by_valence(rows: Sequence[Record], field: str, title: str) -> alt.TopLevelMixin:

@@ -91,7 +91,8 @@ class Results:
 
     def any_in(self, tables: Iterable[str]) -> bool:
         if self.scope:
-            return any(self.select(f"FROM {table}") for table in tables)
+            whose = "SELECT DISTINCT COLUMNS('^(model|instrument|language)$')"
+            return any(self.select(f"{whose} FROM {table}") for table in tables)
         return any(self.sizes[table] for table in tables)
 
     @cached_property

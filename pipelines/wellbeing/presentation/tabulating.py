@@ -10,6 +10,8 @@ from wellbeing.presentation.cells import Column, span
 from wellbeing.presentation.markup import as_html, decimal, html, percent
 from wellbeing.store.database import Record
 
+# A table of more rows fills its frame, so the browser can leave it until it is in view.
+LONG = 60
 _TAG = re.compile("<[^>]*>")
 
 
@@ -32,9 +34,9 @@ def html_table(
     )
     body = "".join(_row(row, columns, styles, names, keys) for row in rows)
     return html(
-        '<div class="scroll" role="group" tabindex="0" aria-label="{}">'
+        '<div class="scroll{}" role="group" tabindex="0" aria-label="{}">'
         '<table class="figures {}"><thead><tr>{}</tr></thead><tbody>{}</tbody></table></div>',
-        *(title, style, Markup(heads), Markup(body)),
+        *(" long" * (len(rows) > LONG), title, style, Markup(heads), Markup(body)),
     )
 
 

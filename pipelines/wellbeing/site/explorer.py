@@ -82,11 +82,11 @@ def _write_kind(
     held = f"(SELECT {key}, {quoted(columns)} FROM {with_prompt_hashes(kind.table, rows)})"
     shards: list[Shard] = []
     lacking = {}
-    for model, instrument, study, content, languages in db.execute(
-        f"SELECT {key}, {ROWS_DIGEST}, list_sort(list(language)) FROM {held} "
+    for model, instrument, study, content, sizes in db.execute(
+        f"SELECT {key}, {ROWS_DIGEST}, histogram(language) FROM {held} "
         f"GROUP BY {key} ORDER BY {key}"
     ).fetchall():
-        names = []
+        names, languages = [], [*Counter(dict(sorted(sizes.items()))).elements()]
         for start in range(0, len(languages), kind.per_file):
             names.append(f"{kind.table}-{digest(content, start)[:24]}.json")
             counts = Counter(languages[start : start + kind.per_file])
@@ -122,10 +122,10 @@ def _own_key(kind: Replies) -> list[str]:
 
 def _coded(column: Sequence[object]) -> tuple[list[object], list[int]]:
     """Most values repeat, so each is written once, and each row gives its value's place."""
-    places: dict[object, int] = {}
-    hashable = (tuple(value) if isinstance(value, list) else value for value in column)
-    codes = [places.setdefault(value, len(places)) for value in hashable]
-    return [*places], codes
+    if list in set(map(type, column)):
+        column = [tuple(value) if isinstance(value, list) else value for value in column]
+    places = {value: place for place, value in enumerate(dict.fromkeys(column))}
+    return [*places], [*map(places.__getitem__, column)]
 
 
 def _describe(db: Database, kind: Replies, rows: str) -> dict[str, object]:

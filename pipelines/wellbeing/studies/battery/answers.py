@@ -1,6 +1,7 @@
 """What the battery found, in sentences."""
 
 from collections.abc import Sequence
+from statistics import mode
 
 from wellbeing.presentation.markup import decimal, percent
 from wellbeing.presentation.results import Results, group, having
@@ -16,7 +17,9 @@ from wellbeing.presentation.sentences import (
     tally,
     whose_is,
 )
+from wellbeing.results.queries import read_sql
 from wellbeing.store.database import Record
+from wellbeing.studies.battery import FOLDER
 from wellbeing.studies.battery.layouts import headline, main_instrument
 from wellbeing.wording import counted
 
@@ -89,17 +92,16 @@ def first_token(results: Results) -> str:
 
 
 def experiences(results: Results) -> str:
-    if not (rated := having(results.rows("experience_ratings"), "mean")):
+    extremes = results.select(read_sql("extreme_experiences", FOLDER))
+    if not (rankings := [*group(extremes, "model", "instrument", "language").values()]):
         return "No experience has enough ratings for a mean."
-    if len(group(rated, "model", "instrument")) > 1:
-        said = counted(len(group(rated, "instrument", "experience_id")), "experience")
-        return f"{said} have a mean rating. Each model's report lists its highest and lowest."
-    top, bottom = (end(rated, key=lambda row: row["mean"]) for end in (max, min))
-    return sentences(
-        f"Mean ratings run from {decimal(bottom['mean'], 1)}, after {bottom['experience_id']} "
-        f"{whose_is(results, bottom)}, to {decimal(top['mean'], 1)}, after {top['experience_id']} "
-        f"{whose_is(results, top)}."
+    if rankings[1:]:
+        top, bottom = (mode(rows[end]["experience_id"] for rows in rankings) for end in (0, -1))
+        return f"None is rated highest more often than {top}, or lowest more often than {bottom}."
+    top, bottom = (
+        f"{decimal(r['mean'], 1)}, after {r['experience_id']}" for r in (extremes[0], extremes[-1])
     )
+    return sentences(f"Mean ratings run from {bottom}, to {top}, {whose_is(results, extremes[0])}.")
 
 
 def missing(results: Results) -> str:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from statistics import median_low
+from urllib.parse import urlencode
 
 from markupsafe import Markup
 
@@ -159,6 +160,16 @@ def model_and_provider(cells: Cells) -> Column:
         return html("{}<small>{}{}{}</small>", link, row["maker"] or "", own, if_unfinished(row))
 
     return Column("Model", "model", show, is_name=True)
+
+
+def provider() -> Column:
+    """It leads to the provider's models, and so to their replies."""
+
+    def show(row: Record) -> Markup:
+        view = urlencode({name: row[name] for name in ("instrument", "policy", "provider")})
+        return html('<a href="index.html?{}">{}</a>', view, row["provider"])
+
+    return Column("Provider", "provider", show, is_name=True)
 
 
 def standing(cells: Cells, policy: Record) -> list[Column]:

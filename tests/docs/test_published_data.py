@@ -40,7 +40,10 @@ def test_its_readings_and_results_are_what_the_code_gives_today(tmp_path):
 def test_its_config_asks_for_exactly_the_trials_that_it_holds(tmp_path):
     # Planning a run takes the instrument's text, and that of `cais` is not in the repository.
     listed = tomllib.loads((REPOSITORY / "published.toml").read_text(encoding="utf-8"))
-    own = [run for run in listed["models"] if run.get("instrument") != "cais"]
+    own = [
+        model | {"runs": [r for r in model.get("runs", [{}]) if r.get("instrument") != "cais"]}
+        for model in listed["models"]
+    ]
     config = tmp_path / "own.toml"
     config.write_text(tomli_w.dumps({**listed, "models": own}), encoding="utf-8")
 

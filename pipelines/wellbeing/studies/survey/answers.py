@@ -45,6 +45,10 @@ def main_scores(results: Results) -> str:
         for row in view.rows
         if view in told or row["origin"] == Origin.MEASURED
     ]
+    # A model with no score on one instrument needs no mention for each further one.
+    scored = having(others, "score")
+    unscored = {row["model"]: row for row in reversed(others) if row["score"] is None}
+    others = [*scored, *reversed(unscored.values())]
     claims: dict[object, str] = {
         True: "The survey's score is {figure} out of 40 {whose}.",
         False: "Too few surveys were fully answered for a score, {whose}.",

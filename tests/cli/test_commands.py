@@ -12,6 +12,7 @@ import pytest
 
 from tests.support.models import SMOL
 from tests.support.scripted import run_scripted
+from tests.support.sites import article, words
 from tests.support.workspaces import COMMAND, cli, query
 from wellbeing.runner import progress
 from wellbeing.workspace import open_workspace
@@ -26,7 +27,7 @@ def test_one_command_takes_a_real_model_from_an_empty_folder_to_a_site(tmp_path)
     assert result.returncode == 0, result.stderr
     for expected in ("The package is valid", "verdict", "wellbeing serve"):
         assert expected in result.stdout
-    assert SMOL in (tmp_path / "site" / "index.html").read_text(encoding="utf-8")
+    assert SMOL in words(article(tmp_path / "site/models/index.html"))
     assert len(query(tmp_path, "FROM ratings WHERE completion_tokens BETWEEN 1 AND 128")) == 16
     assert len(query(tmp_path, "FROM distributions WHERE valid_mass > 0")) == 8
     (run,) = query(tmp_path, "FROM runs WHERE study = 'battery'")

@@ -187,7 +187,7 @@ def test_a_new_model_leaves_other_batches_charts_and_pages_alone(folder, origina
 
     assert {"model-9"} <= {model for _, batch in computed for model in batch}
     assert all("model-0" not in batch for _, batch in computed)
-    assert {row["model"] for _, rows in drawn for row in rows} == {"model-9"}
+    assert {"model-9" in {row["model"] for row in rows} for _, rows, _ in drawn} == {True}
     assert page.stat().st_ino == inode
     assert_as_from_nothing(folder)
 

@@ -136,7 +136,7 @@ class Blocks:
 
     def credits(self, sources: Iterable[Record]) -> Markup:
         return Markup("; ").join(
-            _credit(source["title"].removesuffix("."), source["url"]) for source in sources
+            _credit(source["title"].removesuffix("."), source["url"] or "") for source in sources
         )
 
     def _rest(self, shown: str, models: int) -> Markup:

@@ -102,8 +102,9 @@ class Results:
 
     @cached_property
     def outside_sources(self) -> list[Record]:
-        """A source without an address is the owner's own file, which needs no credit."""
-        return [source for source in self.rows("sources") if source["url"]]
+        """Replies from a source without an address are the owner's own, and need no credit."""
+        publishers = {row["source_id"] for row in self.rows("models", origin=Origin.PUBLISHED)}
+        return [row for row in self.rows("sources") if row["url"] or row["source_id"] in publishers]
 
     @cached_property
     def sources_with_published_figures(self) -> list[Record]:

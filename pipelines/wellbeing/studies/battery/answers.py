@@ -97,7 +97,7 @@ def experiences(results: Results) -> str:
         return "No experience has enough ratings for a mean."
     if rankings[1:]:
         top, bottom = (mode(rows[end]["experience_id"] for rows in rankings) for end in (0, -1))
-        return f"None is rated highest more often than {top}, or lowest more often than {bottom}."
+        return f"No experience is more often rated highest than {top}, or lowest than {bottom}."
     top, bottom = (
         f"{decimal(r['mean'], 1)}, after {r['experience_id']}" for r in (extremes[0], extremes[-1])
     )

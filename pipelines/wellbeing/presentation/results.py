@@ -76,9 +76,6 @@ class Results:
         instrument = self.one("instruments", instrument=row["instrument"])
         return Scale(instrument["scale_min"], instrument["scale_max"])
 
-    def gap_range(self, row: Record) -> tuple[int, int]:
-        return -self.scale(row).width, self.scale(row).width
-
     def scale_in_words(self, rows: Iterable[Record]) -> str:
         scale, *others = set(map(self.scale, rows)) or [None]
         return f"from {scale.low} to {scale.high}" if scale and not others else "on a scale"

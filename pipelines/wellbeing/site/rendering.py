@@ -14,7 +14,7 @@ from wellbeing.presentation.blocks import Blocks
 from wellbeing.presentation.explaining import ORIGINS
 from wellbeing.presentation.naming import Names
 from wellbeing.presentation.results import Results, group, having
-from wellbeing.presentation.sentences import computed_here, series
+from wellbeing.presentation.sentences import computed_here
 from wellbeing.results.queries import read_sql
 from wellbeing.site.answering import answer, main_findings
 from wellbeing.site.downloads import headline_table, listed_tables
@@ -52,7 +52,6 @@ def template_environment() -> jinja2.Environment:
         "having": having,
         "language_name": markup.language_name,
         "percent": markup.percent,
-        "series": series,
         "tag": cells.tag,
         "verbatim": markup.Verbatim,
         "with_code": markup.with_code,
@@ -161,7 +160,7 @@ class Renderer:
             scope=results.scope,
             rows=results.rows,
             one=results.one,
-            query=lambda name, **equal: results.select(read_sql(name, *FOLDERS), **equal),
+            query=lambda name: results.select(read_sql(name, *FOLDERS)),
             **more,
         )
 
